@@ -1,0 +1,83 @@
+"""The surrogate test: the whole analysis, run again on tables with no links between their columns."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from benkar_app.arrays import Floats, Ints
+from benkar_app.progress import Progress
+from benkar_app.stats.benkar import Benkar
+from benkar_app.stats.hierarchy import refit
+from benkar_app.stats.recipe import Recipe
+from benkar_app.stats.resampling import replicate
+from benkar_app.stats.samples import Sample
+
+ALPHA = 0.05
+STATISTICS = ("confident_share", "verdict_share", "agreement", "between_share")
+
+
+def surrogates_needed(alpha: float) -> int:
+    """M = 1/α − 1."""
+    return math.ceil(round(1 / alpha, 9)) - 1
+
+
+@dataclass(frozen=True)
+class SurrogateTest:
+    observed: float
+    surrogates: Floats
+
+    @property
+    def mean(self) -> float:
+        return float(self.surrogates.mean())
+
+    @property
+    def p_value(self) -> float:
+        return (1 + int(np.count_nonzero(self.surrogates >= self.observed - 1e-12))) / (len(self.surrogates) + 1)
+
+    @property
+    def significant(self) -> bool:
+        return self.p_value <= ALPHA
+
+
+@dataclass(frozen=True)
+class Chance:
+    """One tree per surrogate serves every number of classes in `ks`."""
+
+    ks: Ints
+    values: Floats  # (surrogates, ks, STATISTICS)
+    distinct: Ints  # the most classes that each surrogate allows
+
+    def test(self, observed: Benkar, statistic: str) -> SurrogateTest:
+        return SurrogateTest(getattr(observed, statistic), self.of(observed.k, statistic))
+
+    def of(self, k: int, statistic: str) -> Floats:
+        return self.values[:, self.ks.tolist().index(k), STATISTICS.index(statistic)]
+
+
+def chance(
+    sample: Sample, recipe: Recipe, ks: Ints, count: int, seed: int, progress: Progress, workers: int = 0
+) -> Chance:
+    task = partial(_surrogate, sample, recipe, ks)
+    runs = list(replicate(task, count, seed, "chance", progress, workers, is_slow(sample, recipe)))
+    return Chance(ks, np.array([values for values, _ in runs]), np.array([distinct for _, distinct in runs]))
+
+
+def is_slow(sample: Sample, recipe: Recipe) -> bool:
+    """Whether one analysis makes a long call that cannot be interrupted."""
+    rows, columns = sample.values.shape
+    columns = sum(recipe.categories) or columns
+    return (recipe.linkage != "ward" and sample.frequency.sum() > 3000) or rows * columns * min(rows, columns) > 2e9
+
+
+def _surrogate(
+    sample: Sample, recipe: Recipe, ks: Ints, _number: int, rng: np.random.Generator, progress: Progress
+) -> tuple[list[list[float]], int]:
+    again = refit(*sample.surrogate(rng), recipe, progress)
+    values = []
+    for k in ks:
+        progress.check()
+        result = again.classify(k)
+        values.append([getattr(result, name) for name in STATISTICS])
+    return values, again.tree.max_classes

@@ -1,0 +1,8 @@
+"""Starts BENKAR."""
+
+import sys
+
+from benkar_app.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())
