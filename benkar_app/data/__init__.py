@@ -1,0 +1,1 @@
+"""Files in, a Dataset out; roles, cleaning, editing and the project file."""

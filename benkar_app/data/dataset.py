@@ -1,0 +1,192 @@
+"""A table as the user sees it. It never changes: an edit makes a new one that shares the untouched columns."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from benkar_app.arrays import Floats, Ints, Mask
+from benkar_app.data.cells import Cells, format_number, to_mask
+from benkar_app.errors import InputError
+from benkar_app.i18n import _
+
+Kind = Literal["number", "category", "text", "date", "empty"]
+
+BACKGROUND = re.compile(r"sex|gender|age( group)?|education|φυλο|ηλικια|εκπαιδευση|μορφωση")
+_DATE = (
+    r"(?i)^(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T,].*)?|\d{1,2}:\d\d(:\d\d.*| ?[ap]m)?"
+    r"|\d{1,2}[- ]\p{L}{3,11}\.?[- ]\d{2,4}( .*)?|\p{L}{3,11}\.? \d{1,2}, \d{4}( .*)?)$"
+)
+
+
+class RowUse(IntEnum):
+    """Project files store these numbers."""
+
+    ACTIVE = 0
+    FILTERED_OUT = 1
+    TOTAL = 2
+    SUPPLEMENTARY = 3
+
+
+def fold(name: str) -> str:
+    """A name without its letter case, accents and spare spaces."""
+    letters = unicodedata.normalize("NFD", " ".join(name.casefold().split()))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """Empty names become V1, V2… by position, and repeated ones get (2), (3)…"""
+    names = [" ".join(name.split()) or f"V{position}" for position, name in enumerate(names, 1)]
+    used, wanted, result = set(taken), set(names), []
+    for name in names:
+        candidate, copy = name, 1
+        while candidate in used or (copy > 1 and candidate in wanted):
+            copy += 1
+            candidate = f"{name} ({copy})"
+        used.add(candidate)
+        result.append(candidate)
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    cells: Cells
+    label: str = ""  # a longer description, as SPSS and Stata keep
+    value_labels: dict[float, str] = field(default_factory=dict)
+    missing_codes: tuple[float, ...] = ()
+    real_codes: tuple[float, ...] = ()  # look like missing codes, but the user says that they are answers
+    as_categories: bool | None = None  # whether its numbers are codes for categories; None to guess
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}: {self.label}" if self.label and self.label != self.name else self.name
+
+    @property
+    def short_title(self) -> str:
+        return self.title if len(self.title) <= 48 or not self.label else self.title[:47] + "…"
+
+    @cached_property
+    def is_missing(self) -> Mask:
+        blank = self.cells.is_blank
+        return blank | np.isin(self.cells.numbers, self.missing_codes) if self.missing_codes else blank
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN where there is no answer, or no number."""
+        return np.where(self.is_missing, np.nan, self.cells.numbers) if self.missing_codes else self.cells.numbers
+
+    @cached_property
+    def levels(self) -> Floats:
+        """The distinct numbers, in order."""
+        return np.unique(self.numbers[~np.isnan(self.numbers)])
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return bool((self.levels == np.rint(self.levels)).all())
+
+    @cached_property
+    def kind(self) -> Kind:
+        """A column that is mostly numbers is a number, so that a typing slip is reported and not passed over."""
+        numbers, words = np.count_nonzero(self.cells.is_number), np.count_nonzero(self.cells.is_word)
+        if numbers >= words:
+            return "number" if numbers else "empty"
+        sample = self.cells[np.flatnonzero(self.cells.is_word)[:5000]]
+        if sample.matches(_DATE).mean() > 0.9:
+            return "date"
+        distinct = pc.count_distinct(sample.text).as_py()
+        long = pc.mean(pc.utf8_length(sample.text)).as_py() > 60
+        return "text" if long or distinct > max(1, 0.6 * len(sample)) else "category"
+
+    @cached_property
+    def is_categorical(self) -> bool:
+        """How it describes the classes: by the share of each category, or by its mean."""
+        if self.kind != "number" or self.as_categories is not None:
+            return self.kind != "number" or bool(self.as_categories)
+        few = self.is_whole and len(self.levels) <= 12
+        labelled = bool(self.value_labels) and set(self.levels[:200].tolist()) <= set(self.value_labels)
+        return labelled or (few and (len(self.levels) <= 2 or bool(BACKGROUND.fullmatch(fold(self.name)))))
+
+    @cached_property
+    def categories(self) -> tuple[Ints, list[str]]:
+        """Each row's category (−1 if missing), and their names: numbers in order, then texts.
+
+        Texts that differ only in letter case or accents are one category, named by the commonest spelling.
+        """
+        codes = np.where(np.isnan(self.numbers), -1, np.searchsorted(self.levels, self.numbers))
+        labels = dict(self.value_labels)
+        if self.cells.has_text:
+            coded = np.flatnonzero((codes >= 0) & to_mask(self.cells.text.is_valid()))
+            for row in coded[np.unique(codes[coded], return_index=True)[1][:1000]]:
+                labels.setdefault(self.numbers[row], self.cells.shown(row))
+        names = [labels.get(level) or format_number(level) for level in self.levels.tolist()]
+        rows = np.flatnonzero(self.cells.is_word)
+        if len(rows):
+            encoded = self.cells.text.take(rows).dictionary_encode()
+            spellings, index = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+            keys, usual = [fold(text) for text in spellings], {}
+            for _count, text, key in sorted(zip(np.bincount(index).tolist(), spellings, keys, strict=True)):
+                usual[key] = text
+            place = {key: position for position, key in enumerate(sorted(usual), len(names))}
+            codes[rows] = np.array([place[key] for key in keys])[index]
+            names += [usual[key] for key in place]
+        return codes, unique_names(names)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    variables: tuple[Variable, ...]
+    row_use: NDArray[np.int8]
+    name: str = ""
+    source: Path | None = None
+    notes: tuple[str, ...] = ()  # lines around the table, such as its title and footnotes
+    arguments: tuple[str, ...] = ()  # with which `benkar run` reads the same; none once it has been edited
+
+    def __len__(self) -> int:
+        return len(self.row_use)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Variable]:
+        return {variable.name: variable for variable in self.variables}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    def __getitem__(self, name: str) -> Variable:
+        """By name or, failing that, by name or label in any letter case."""
+        if name in self:
+            return self._by_name[name]
+        found = [each for each in self.variables if fold(name) in (fold(each.name), fold(each.label) or None)]
+        if len(found) == 1:
+            return found[0]
+        names = ", ".join(self.names[:30]) + (", …" if len(self.variables) > 30 else "")
+        message = _("There is no column named “{name}”. The columns are: {names}.")
+        raise InputError(message.format(name=name, names=names), "no-column")
+
+    def with_variables(self, *changed: Variable) -> "Dataset":
+        """With these in place of the variables of the same names."""
+        new = {variable.name: variable for variable in changed}
+        return replace(self, variables=tuple(new.get(variable.name, variable) for variable in self.variables))
+
+    def labels(self, column: str) -> pa.Array:
+        """The text of `column`; the row's number where that is empty, or where there is no such column."""
+        numbers = pa.array(np.arange(1, len(self) + 1))
+        if not column:
+            return numbers.cast(pa.large_string())
+        cells = self[column].cells
+        if not cells.is_empty.any():
+            return cells.as_text()
+        return pc.if_else(cells.is_empty, numbers.cast(pa.large_string()), cells.as_text())
