@@ -1,0 +1,1 @@
+"""Dataset + Settings → Analysis; the result tables and their wording."""

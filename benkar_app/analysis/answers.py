@@ -1,0 +1,172 @@
+"""Each validation's answer in a sentence, and what it does and does not show."""
+
+import numpy as np
+
+from benkar_app.analysis import wording
+from benkar_app.analysis.result import Analysis, Kind
+from benkar_app.analysis.validation import relations
+from benkar_app.i18n import N_, _
+from benkar_app.stats.stability import THRESHOLDS, reading
+
+QUESTIONS: dict[Kind, str] = {
+    "chance": N_("Is it better than chance?"),
+    "svm": N_("Can a machine learn the classes?"),
+    "stability": N_("Would another sample give the same classes?"),
+    "classes": N_("How many classes?"),
+    "information": N_("Are two variables related?"),
+}
+HOW: dict[Kind, str] = {
+    "chance": N_(
+        "The whole analysis is run again on surrogate tables, in which every link between the columns has been "
+        "broken. Beating them shows that the answers are linked, which is less than proof of separate groups."
+    ),
+    "svm": N_(
+        "A support vector machine learns the classes from part of the rows and is tested on the rest. DIS classes "
+        "have flat borders and are always the easier to learn: this measures separability, not correctness."
+    ),
+    "stability": N_(
+        "The whole analysis is run again on bootstrap resamples. A class is stable if a class with much the same "
+        "members comes back each time: a Jaccard overlap under 0.6 is not to be trusted, from 0.75 it is stable."
+    ),
+    "classes": N_(
+        "The same figures for each number of classes. Look for a confident share well above its chance band, and a "
+        "high silhouette."
+    ),
+    "information": N_(
+        "Mutual information says how much one variable tells about another, in bits, whatever the shape of the "
+        "link. It is 0 for independent variables."
+    ),
+}
+READINGS = (N_("not to be trusted"), N_("uncertain"), N_("stable"), N_("highly stable"))
+
+
+def answer(analysis: Analysis, kind: Kind) -> list[str]:
+    """The answer, then whatever had to be handled on the way. Empty if the validation has not been run."""
+    answers = {
+        "chance": _chance,
+        "svm": _svm,
+        "stability": _stability,
+        "classes": _classes,
+        "information": _information,
+    }
+    return answers[kind](analysis)
+
+
+def _chance(analysis: Analysis) -> list[str]:
+    test = analysis.verdict_test
+    if test is None or analysis.chance is None:
+        return []
+    lead = _("Yes. {share:.1%} of the rows belong clearly to their class.")
+    if not test.significant:
+        lead = _("No. {share:.1%} of the rows belong clearly to their class.")
+    notes = _too_few(analysis.chance.distinct, analysis.k)
+    return [lead.format(share=test.observed) + " " + wording.chance_sentence(analysis), *notes]
+
+
+def _too_few(distinct: np.ndarray, k: int) -> list[str]:
+    note = _("In {count:,} of the runs there were fewer distinct profiles than classes, and each profile was a class.")
+    return [note.format(count=count)] if (count := np.count_nonzero(distinct < k)) else []
+
+
+def _svm(analysis: Analysis) -> list[str]:
+    result = analysis.learning
+    if result is None:
+        return []
+    (facor, dis), (low, high) = result.means, result.difference_interval
+    lines = [
+        _(
+            "It recognises {facor:.1%} of unseen rows by their FACOR class and {dis:.1%} by their DIS class: a "
+            "difference of {difference:+.1f} points (95% interval {low:+.1f} to {high:+.1f})."
+        ).format(facor=facor, dis=dis, difference=100 * (dis - facor), low=100 * low, high=100 * high)
+    ]
+    if result.incomplete.any():
+        note = _(
+            "In {count:,} of {runs:,} runs a class was missing from the training rows, and could not be recognised."
+        )
+        lines.append(note.format(count=result.incomplete.max(), runs=result.runs))
+    if result.rows < round(analysis.respondents.sum()):
+        lines.append(_("A random sample of {count:,} rows was used.").format(count=result.rows))
+    return lines
+
+
+def _stability(analysis: Analysis) -> list[str]:
+    result = analysis.stability
+    if result is None:
+        return []
+    overlaps = result.jaccard(analysis.k)
+    means, groups = overlaps.mean(axis=0), []
+    for name in READINGS[::-1]:
+        classes = [
+            _("{name} ({value:.2f})").format(name=code, value=mean)
+            for code, mean in zip(analysis.class_codes, means, strict=True)
+            if reading(mean) == name
+        ]
+        groups += [f"{_(name).capitalize()}: {', '.join(classes)}."] if classes else []
+    stable = means >= THRESHOLDS[1]
+    lead = _("Yes.") if stable.all() else _("No.") if (means < THRESHOLDS[0]).all() else _("Only in part.")
+    lines = [" ".join((lead, *groups)), *_too_few(result.distinct, analysis.k)]
+    for code, absent in zip(analysis.class_codes, (overlaps == 0).sum(axis=0), strict=True):
+        if absent:
+            note = _("No row of {name} was drawn in {count:,} resamples, which count as an overlap of 0.")
+            lines.append(note.format(name=code, count=absent))
+    if result.lost_columns:
+        note = _("In {count:,} resamples a column or category was empty or constant, and took no part.")
+        lines.append(note.format(count=result.lost_columns))
+    return lines
+
+
+def _classes(analysis: Analysis) -> list[str]:
+    scan, chance = analysis.scan, analysis.chance
+    if scan is None:
+        return []
+    best = int(np.argmax(scan.silhouettes))
+    text = _("The silhouette is highest with {k} classes ({value:.2f}).").format(
+        k=scan.ks[best], value=scan.silhouettes[best]
+    )
+    if chance:
+        shares = zip(scan.ks, scan.of("confident_share"), strict=True)
+        lead, k = max((share - chance.of(k, "confident_share").mean(), -k) for k, share in shares if k in chance.ks)
+        text += " " + (
+            _("The confident share is furthest above chance with {k} classes ({lead:+.1f} points).").format(
+                k=-k, lead=100 * lead
+            )
+            if lead > 0
+            else _("The confident share is not above chance with any number of classes.")
+        )
+    note = _("The silhouette is an estimate, from a random sample of {count:,} rows.")
+    return [text, note.format(count=scan.sampled)] if scan.sampled else [text]
+
+
+def _information(analysis: Analysis) -> list[str]:
+    if not (found := relations(analysis)):
+        return []
+    relation = found[0]
+    result, test = relation.result, relation.result.test
+    text = _(
+        "{first} and {second} share {bits:.3f} bits (95% interval {low:.3f} to {high:.3f}), of at most {most:.2f}. "
+        "Independent variables show {mean:.3f} by chance ({p})."
+    ).format(
+        first=relation.first.title,
+        second=relation.second.title,
+        bits=result.bits,
+        low=result.interval.percentile[0],
+        high=result.interval.percentile[1],
+        most=result.most,
+        mean=test.mean,
+        p=wording.p_text(test.p_value),
+    )
+    lines = [(_("Yes.") if test.significant else _("There is no sign of it.")) + " " + text[0].upper() + text[1:]]
+    if relation.circular:
+        lines.append(
+            _("This variable helped to build the classes, so the figure only describes them and p is no test.")
+        )
+    for each in (relation.first, relation.second):
+        if each.banded:
+            lines.append(
+                _("“{column}” was cut into {count} bands of about equal size.").format(
+                    column=each.title, count=len(each.names)
+                )
+            )
+    if absent := np.count_nonzero((relation.first.codes < 0) | (relation.second.codes < 0)):
+        lines.append(_("Rows that lack an answer, and were not counted: {count:,}.").format(count=absent))
+    return lines

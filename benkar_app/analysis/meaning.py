@@ -1,0 +1,200 @@
+"""What the classes mean: test values, typical members, dipoles, and the supplementary points of the map."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from benkar_app.analysis.result import Analysis, Hierarchy
+from benkar_app.arrays import Floats, Ints
+from benkar_app.data.cleaning import MAX_CATEGORIES
+from benkar_app.data.dataset import Variable
+from benkar_app.i18n import N_, _
+from benkar_app.stats import supplementary
+from benkar_app.stats.benkar import cross_table, group_means
+from benkar_app.stats.description import Departures, by_counts, by_means
+from benkar_app.stats.factors import Aids
+from benkar_app.stats.listings import Listing, dipoles
+
+T = TypeVar("T")
+NOTABLE = 2.0  # the size of test value that is worth a mention
+
+
+def remembered(function: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
+    """Compute once for each analysis, and forget with it."""
+    cache: WeakKeyDictionary[Analysis, T] = WeakKeyDictionary()
+
+    @wraps(function)
+    def cached(analysis: Analysis) -> T:
+        if analysis not in cache:
+            cache[analysis] = function(analysis)
+        return cache[analysis]
+
+    return cached
+
+
+def described_classes(analysis: Analysis) -> Ints:
+    return (analysis.nearest if analysis.settings.describe == "dis" else analysis.classes) - 1
+
+
+def described_centres(analysis: Analysis) -> tuple[Floats, Floats]:
+    """The masses and the centres, on all axes, of the classes being described."""
+    return group_means(analysis.row_coordinates, analysis.row_masses, described_classes(analysis), analysis.k)
+
+
+def _usable(variable: Variable, rows: Ints) -> str:
+    """Why a supplementary variable cannot describe anything, if it cannot."""
+    if variable.is_missing[rows].all():
+        return N_("it is empty")
+    if variable.is_categorical:
+        return N_("it has too many different values") if len(variable.categories[1]) > MAX_CATEGORIES else ""
+    wrong = variable.cells.is_word[rows].any() or (np.abs(variable.numbers[rows]) > 1e100).any()
+    return N_("some of its cells are not numbers") if wrong else ""
+
+
+def describing_variables(analysis: Analysis) -> tuple[list[Variable], dict[str, str]]:
+    """The supplementary variables that can describe the classes, and why the others cannot."""
+    variables = [analysis.dataset[name] for name in analysis.settings.supplementary or ()]
+    faults = {each.name: _(why) for each in variables if (why := _usable(each, analysis.clean.rows))}
+    return [variable for variable in variables if variable.name not in faults], faults
+
+
+@dataclass(frozen=True)
+class Description:
+    features: list[str]
+    is_share: np.ndarray  # else a mean
+    is_active: np.ndarray
+    departures: Departures
+
+
+@remembered
+def description(analysis: Analysis) -> Description:
+    clean, k, classes, counts = analysis.clean, analysis.k, described_classes(analysis), analysis.respondents
+    features: list[str] = []
+    parts: list[tuple[Departures, bool, bool]] = []
+
+    def add_categories(name: str, codes: Ints, levels: list[str], active: bool) -> None:
+        table = cross_table(classes, codes + 1, (k, len(levels) + 1), counts)[:, 1:]
+        used = np.flatnonzero(table.any(axis=0))
+        features.extend(f"{name}={levels[level]}" for level in used)
+        parts.append((by_counts(table[:, used], mid_p=True), True, active))
+
+    def add_mean(name: str, values: Floats, active: bool) -> None:
+        features.append(name)
+        parts.append((by_means(values, counts, classes, k), False, active))
+
+    if analysis.is_contingency:
+        sizes, means = group_means(clean.values, counts, classes, k)
+        features += clean.titles
+        parts.append((by_counts(sizes[:, None] * means, mid_p=False), True, True))
+    else:
+        for place, name in enumerate(clean.titles):
+            if clean.categories:
+                add_categories(name, clean.values[:, place].astype(np.intp), list(clean.categories[place]), True)
+            else:
+                add_mean(name, clean.values[:, place], True)
+    for variable in describing_variables(analysis)[0]:
+        if variable.is_categorical:
+            add_categories(variable.short_title, variable.categories[0][clean.rows], variable.categories[1], False)
+        else:
+            add_mean(variable.short_title, variable.numbers[clean.rows], False)
+
+    widths = [len(part.overall) for part, _share, _active in parts]
+    departures = Departures(
+        *(np.hstack([getattr(part[0], field.name) for part in parts]) for field in fields(Departures))
+    )
+    is_share, is_active = (np.repeat([part[place] for part in parts], widths) for place in (1, 2))
+    return Description(features, is_share, is_active, departures)
+
+
+def class_sentences(analysis: Analysis) -> list[str]:
+    """For each class, its strongest test values in words."""
+    found, sentences = description(analysis), []
+    phrases = {
+        (False, True): _("higher on {what}"),
+        (False, False): _("lower on {what}"),
+        (True, True): _("more often {what}"),
+        (True, False): _("less often {what}"),
+    }
+    for values in np.nan_to_num(found.departures.test_values):
+        order = [place for place in np.argsort(-np.abs(values), kind="stable") if abs(values[place]) >= NOTABLE]
+        clauses = []
+        for active, most, wording in ((True, 5, "{what}"), (False, 3, _("also {what}"))):
+            groups: dict[tuple[bool, bool], list[str]] = {}
+            for place in [place for place in order if found.is_active[place] == active][:most]:
+                groups.setdefault((bool(found.is_share[place]), bool(values[place] > 0)), []).append(
+                    found.features[place]
+                )
+            said = [phrase.format(what=", ".join(groups[key])) for key, phrase in phrases.items() if key in groups]
+            clauses += [wording.format(what="; ".join(said))] if said else []
+        text = "; ".join(clauses) or _("nothing sets it clearly apart")
+        sentences.append(text[0].upper() + text[1:] + ".")
+    return sentences
+
+
+def members(analysis: Analysis, count: int = 5) -> list[tuple[Ints, Ints]]:
+    """For each class, the rows nearest to its centre, and those least likely to belong to it."""
+    benkar, classes, found = analysis.benkar, described_classes(analysis), []
+    for number in range(analysis.k):
+        rows = np.flatnonzero(classes == number)
+        units = analysis.unit_of_row[rows]
+        typical = np.argsort(benkar.distances[units, number], kind="stable")[:count]
+        doubtful = np.argsort(benkar.probabilities[units, number], kind="stable")[:count]
+        found.append((rows[typical], rows[doubtful]))
+    return found
+
+
+def rows_under(hierarchy: Hierarchy, node: int) -> Ints:
+    layout = hierarchy.layout
+    return layout.rows[layout.start[node] : layout.start[node] + layout.size[node]]
+
+
+def dipole_of(analysis: Analysis, hierarchy: Hierarchy, node: int) -> tuple[Listing, Floats]:
+    """What separates the two branches of `node`, and each branch's mean of the active features."""
+    layout, leaves, space = hierarchy.layout, hierarchy.tree.leaves, analysis.space
+    starts, branch = layout.start[:leaves], np.full(leaves, 2)
+    for side, child in enumerate(layout.children[node - leaves]):
+        branch[(starts >= layout.start[child]) & (starts < layout.start[child] + layout.size[child])] = side
+    masses, centres = (part[:2] for part in group_means(space.coordinates, space.masses, branch, 3))
+    return dipoles(space, masses[None], centres[None]), space.centre + centres @ space.vectors.T * space.scale
+
+
+@dataclass(frozen=True)
+class Extras:
+    """Supplementary points. A measurement's coordinates are correlations, and belong on the correlation circle."""
+
+    names: list[str]
+    kinds: list[str]
+    aids: Aids
+
+
+ROW, COLUMN, CATEGORY, MEASUREMENT = N_("row"), N_("column"), N_("category"), N_("measurement")
+
+
+@remembered
+def extras(analysis: Analysis) -> Extras:
+    clean, space = analysis.clean, analysis.space
+    names, parts = clean.all_labels.take(clean.extra_rows).to_pylist(), [supplementary.rows(space, clean.extra_values)]
+    kinds, variables = [ROW] * len(names), describing_variables(analysis)[0]
+    cloud = (space, analysis.row_coordinates if variables else space.coordinates, analysis.row_masses)
+    for variable in variables:
+        values = variable.numbers[clean.rows]
+        if variable.is_categorical:
+            codes, levels = variable.categories
+            names += [f"{variable.short_title}={level}" for level in levels]
+            kinds += [CATEGORY] * len(levels)
+            parts.append(supplementary.categories(*cloud, codes[clean.rows], len(levels)))
+        elif analysis.is_contingency and np.nanmin(values) >= 0 and np.nansum(values) > 0:
+            names.append(variable.short_title)
+            kinds.append(COLUMN)
+            parts.append(supplementary.column(*cloud, np.nan_to_num(values) * analysis.row_weights))
+        elif np.nanmax(values) > np.nanmin(values):
+            names.append(variable.short_title)
+            kinds.append(MEASUREMENT)
+            parts.append(supplementary.measurement(*cloud, values))
+    return Extras(
+        names, kinds, Aids(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Aids)))
+    )

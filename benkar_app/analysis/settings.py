@@ -1,0 +1,204 @@
+"""One value that describes an analysis. The form, the command line, the project file and the reports all use it."""
+
+import numbers
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal, get_args
+
+from benkar_app.data.cleaning import Blanks, Selection, Values
+from benkar_app.data.dataset import Dataset
+from benkar_app.data.roles import Role, guess_roles
+from benkar_app.errors import InputError
+from benkar_app.i18n import N_, _
+from benkar_app.stats.learning import Kernel, Scheme
+from benkar_app.stats.recipe import Distance, Linkage, Method
+
+RowsAre = Literal["auto", "respondents", "contingency"]
+WeightsAre = Literal["auto", "sampling", "counts"]
+
+CHOICES: dict[str, dict[str, str]] = {
+    field: dict(zip(get_args(kind), names, strict=True))
+    for field, kind, names in (
+        ("method", Method, (N_("CA: ratings or counts"), N_("MCA: categories"), N_("PCA: measurements"))),
+        ("linkage", Linkage, (N_("Ward"), N_("Complete"), N_("Average"), N_("Single"))),
+        ("distance", Distance, (N_("Squared (as MAD)"), N_("Euclidean"))),
+        ("blanks", Blanks, (N_("Set the row aside"), N_("Read as zero"), N_("Make a category (MCA)"))),
+        ("rows_are", RowsAre, (N_("Automatic"), N_("Respondents"), N_("Contingency table"))),
+        ("weights_are", WeightsAre, (N_("Automatic"), N_("Sampling weights"), N_("Counts of respondents"))),
+        ("kernel", Kernel, (N_("Linear"), N_("Crammer–Singer"), N_("RBF"))),
+        ("scheme", Scheme, (N_("Repeated hold-out"), N_("Leave-one-out"), N_("k-fold"), N_("Bootstrap"))),
+    )
+}
+RANGES = {
+    "axes": (1, 16_384),
+    "pregroup": (100, 100_000),
+    "bins": (2, 50),
+    "seed": (0, 2**31 - 1),
+    "surrogates": (19, 99_999),
+    "replicates": (2, 99_999),
+    "repeats": (2, 9_999),
+    "held_out": (1, 90),
+    "folds": (2, 1000),
+    "svm_rows": (20, 5_000_000),
+    "max_classes": (2, 50),
+}
+NAMES = {
+    "method": N_("Method"),
+    "standardise": N_("Standardise the variables"),
+    "blanks": N_("Blanks"),
+    "axes": N_("Axes kept"),
+    "linkage": N_("Linkage"),
+    "pregroup": N_("Pre-groups"),
+    "classes": N_("Classes"),
+    "distance": N_("Distance"),
+    "bins": N_("Bins"),
+    "describe": N_("Describe"),
+    "rows_are": N_("Rows are"),
+    "weights_are": N_("Weights are"),
+    "seed": N_("Seed"),
+    "surrogates": N_("Surrogates"),
+    "replicates": N_("Resamples"),
+    "kernel": N_("Kernel"),
+    "scheme": N_("Scheme"),
+    "repeats": N_("Repeats"),
+    "held_out": N_("Held out (%)"),
+    "folds": N_("Folds"),
+    "svm_rows": N_("Rows used"),
+    "max_classes": N_("Up to"),
+}
+CHOICES["describe"] = {"facor": N_("FACOR classes"), "dis": N_("DIS classes")}
+_VALUES: dict[str, Values] = {"ca": "counts", "pca": "measurements", "mca": "categories"}
+_SINGLE_ROLES: dict[Role, str] = {"label": "id", "weight": "weights", "partition": "partition"}
+
+
+@dataclass(frozen=True)
+class ClassStyle:
+    """Tied to a class's members, not to its number, so that it follows the class when k changes."""
+
+    members: str  # a digest of the rows
+    name: str = ""
+    colour: str = ""
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and re.fullmatch("(#[0-9a-fA-F]{6})?", self.colour)):
+            raise ValueError(self)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None in the first four fields means "guess from the data"; `settled` fills them in."""
+
+    method: Method | None = None
+    id: str | None = None  # "" to number the rows
+    columns: tuple[str, ...] | None = None
+    supplementary: tuple[str, ...] | None = None
+    weights: str = ""
+    partition: str = ""
+    blanks: Blanks = "aside"
+    standardise: bool = True
+
+    axes: int | None = None  # None for all
+    linkage: Linkage = "ward"
+    pregroup: int | None = None  # None for the exact tree
+    classes: int | None = None  # None for the suggested number
+    distance: Distance = "squared"
+    bins: int = 5
+    describe: Literal["facor", "dis"] = "facor"
+    styles: tuple[ClassStyle, ...] = ()
+
+    rows_are: RowsAre = "auto"
+    weights_are: WeightsAre = "auto"
+    seed: int = 1
+    surrogates: int = 19
+    replicates: int = 999
+    kernel: Kernel = "linear"
+    scheme: Scheme = "holdout"
+    repeats: int = 20
+    held_out: int = 20
+    folds: int = 10
+    svm_rows: int | None = None  # None for all
+    max_classes: int = 10
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            name, value = field.name, getattr(self, field.name)
+            if value is None and field.default is None:
+                continue
+            if name in CHOICES and value not in CHOICES[name]:
+                message = _("The setting “{name}” must be one of {choices}, not “{value}”.")
+                raise InputError(message.format(name=name, choices=", ".join(CHOICES[name]), value=value), "setting")
+            if name in RANGES or name == "classes":
+                # The range of k depends on the data, and is checked when it is known.
+                low, high = RANGES.get(name, (-(2**31), 2**31 - 1))
+                if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+                    message = _("The setting “{name}” must be a whole number from {low} to {high}, not {value}.")
+                    raise InputError(message.format(name=name, low=low, high=high, value=value), "setting")
+
+    def settled(self, dataset: Dataset) -> "Settings":
+        """With every guess made, and every column named as the dataset names it."""
+
+        def exact(names: Iterable[str]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(dataset[name].name for name in names))
+
+        single = {field: dataset[name].name for field in _SINGLE_ROLES.values() if (name := getattr(self, field))}
+        columns, supplementary = exact(self.columns or ()), exact(self.supplementary or ())
+        named = [*single.values(), *columns, *supplementary]
+        if len(set(named)) < len(named):
+            twice = next(name for name in named if named.count(name) > 1)
+            raise InputError(_("“{column}” is given two roles. Choose one.").format(column=twice), "setting")
+        if None not in (self.method, self.id, self.columns, self.supplementary):
+            return replace(self, columns=columns, supplementary=supplementary, **single)  # type: ignore[arg-type]
+
+        method = self.method or _guess_method(dataset, columns)
+        guesses, taken = guess_roles(dataset, method == "mca"), set(named)
+
+        def guessed(role: Role) -> tuple[str, ...]:
+            return tuple(name for name, guess in guesses.items() if guess.role == role and name not in taken)
+
+        changes: dict[str, Any] = {"id": "".join(guessed("label")) if self.id is None else self.id, **single}
+        return replace(
+            self,
+            method=method,
+            columns=guessed("active") if self.columns is None else columns,
+            supplementary=guessed("supplementary") if self.supplementary is None else supplementary,
+            **changes,
+        )
+
+    @property
+    def selection(self) -> Selection:
+        values = _VALUES[self.method or "ca"]
+        blanks = self.blanks if (self.blanks == "category") == (values == "categories") else "aside"
+        return Selection(self.id or "", self.columns or (), self.weights, self.partition, blanks, values)
+
+    def roles(self) -> dict[str, Role]:
+        """Of every variable that is not ignored."""
+        roles: dict[str, Role] = dict.fromkeys(self.columns or (), "active")
+        roles |= dict.fromkeys(self.supplementary or (), "supplementary")
+        return roles | {name: role for role, field in _SINGLE_ROLES.items() if (name := getattr(self, field))}
+
+    def with_roles(self, roles: dict[str, Role], order: Iterable[str]) -> "Settings":
+        """With exactly these roles, for those of the variables that are in `order`. The last label or weight wins."""
+        order = list(order)
+        present = set(order)
+        single: dict[str, Any] = dict.fromkeys(_SINGLE_ROLES.values(), "")
+        single |= {
+            _SINGLE_ROLES[role]: name for name, role in roles.items() if role in _SINGLE_ROLES and name in present
+        }
+        columns, supplementary = (
+            tuple(name for name in order if roles.get(name) == role) for role in ("active", "supplementary")
+        )
+        return replace(self, columns=columns, supplementary=supplementary, **single)
+
+    def with_role(self, names: Iterable[str], role: Role, order: Iterable[str]) -> "Settings":
+        changed: dict[str, Role] = dict.fromkeys(names, role)
+        return self.with_roles({n: r for n, r in self.roles().items() if n not in changed} | changed, order)
+
+
+def _guess_method(dataset: Dataset, columns: tuple[str, ...]) -> Method:
+    """MCA if the answers are words. Whether numbers are measurements is for the user to say."""
+    if columns:
+        return "mca" if all(dataset[name].kind == "category" for name in columns) else "ca"
+    guesses = guess_roles(dataset, False)
+    kinds = [dataset[name].kind for name, guess in guesses.items() if guess.role in ("active", "supplementary")]
+    return "mca" if kinds.count("number") < 2 <= kinds.count("category") else "ca"

@@ -1,0 +1,259 @@
+"""The tables of the validations."""
+
+import numpy as np
+
+from benkar_app.analysis.result import Analysis, Kind
+from benkar_app.analysis.tables.evaluation import label_column, row_results
+from benkar_app.analysis.tables.glossary import tip
+from benkar_app.analysis.tables.model import (
+    FOUR,
+    SHARE,
+    SIX,
+    THREE,
+    TWO,
+    WHOLE,
+    Built,
+    Column,
+    Format,
+    Section,
+    class_column,
+    counts,
+    numbers,
+    texts,
+)
+from benkar_app.analysis.validation import relations
+from benkar_app.i18n import N_, _
+from benkar_app.stats.intervals import Interval
+from benkar_app.stats.learning import recognition_accuracy, recognition_error
+from benkar_app.stats.stability import reading as read_jaccard
+
+section = Section("validation", N_("Validation"))
+
+STATISTIC_NAMES = {
+    "confident_share": N_("Confident share"),
+    "verdict_share": N_("Share behind the verdict"),
+    "agreement": N_("Agreement"),
+    "between_share": N_("Between / total"),
+}
+LABELINGS = ("FACOR", "DIS")
+BY_KIND: dict[Kind, tuple[str, ...]] = {
+    "chance": ("chance", "surrogates"),
+    "svm": ("svm", "svm_classes", "svm_runs", "svm_confusion"),
+    "stability": ("stability", "intervals", "eigenvalue_intervals", "row_stability"),
+    "classes": ("scan",),
+    "information": ("information",),
+}
+
+
+def tested_statistics(analysis: Analysis) -> list[str]:
+    return [name for name in STATISTIC_NAMES if name != "verdict_share" or analysis.benkar.edge_moved]
+
+
+@section.table("chance", N_("Chance levels"), lambda analysis: analysis.chance)
+def chance(analysis: Analysis) -> Built:
+    assert analysis.chance
+    names = tested_statistics(analysis)
+    tests = [analysis.chance.test(analysis.benkar, name) for name in names]
+    reading = _(
+        "p = (1 + surrogates at least as large) / (1 + surrogates). With {count:,} surrogates, the least p is {p:.3f}."
+    )
+    return reading.format(count=analysis.settings.surrogates, p=1 / (analysis.settings.surrogates + 1)), [
+        texts(_("Statistic"), [_(STATISTIC_NAMES[name]) for name in names]),
+        numbers(_("Observed"), [test.observed for test in tests], SHARE),
+        numbers(_("Chance level"), [test.mean for test in tests], SHARE),
+        numbers(_("Lowest"), [test.surrogates.min() for test in tests], SHARE),
+        numbers(_("Highest"), [test.surrogates.max() for test in tests], SHARE),
+        numbers("p", [test.p_value for test in tests], THREE),
+        texts(_("Beats chance"), [_("yes") if test.significant else _("no") for test in tests]),
+    ]
+
+
+@section.table("surrogates", N_("Each surrogate"), lambda analysis: analysis.chance)
+def surrogates(analysis: Analysis) -> Built:
+    assert analysis.chance
+    columns = [
+        numbers(_(STATISTIC_NAMES[name]), analysis.chance.of(analysis.k, name), SHARE)
+        for name in tested_statistics(analysis)
+    ]
+    return _("What the analysis gave on each surrogate table."), [
+        numbers(_("Surrogate"), np.arange(len(columns[0])) + 1, WHOLE),
+        *columns,
+    ]
+
+
+def _accuracies(analysis: Analysis) -> np.ndarray:
+    assert analysis.learning
+    return np.column_stack((analysis.learning.accuracies, analysis.learning.differences))
+
+
+def _accuracy_columns(values: np.ndarray) -> list[Column]:
+    return [
+        numbers(name, column, Format(2, percent=True))
+        for name, column in zip((*LABELINGS, "DIS − FACOR"), values.T, strict=True)
+    ]
+
+
+@section.table("svm", N_("Machine accuracy"), lambda analysis: analysis.learning)
+def svm(analysis: Analysis) -> Built:
+    assert analysis.learning
+    result, values = analysis.learning, _accuracies(analysis)
+    lines = {_("Mean"): result.shares @ values}
+    if analysis.settings.scheme != "leave-one-out":
+        lines |= {_("Maximum"): values.max(axis=0), _("Minimum"): values.min(axis=0)}
+        lines[_("Spread of the runs (SD)")] = np.array([result.spread(column) for column in values.T])
+    for name, end in zip((_("95% interval, from"), _("95% interval, to")), result.difference_interval, strict=True):
+        lines[name] = np.array([np.nan, np.nan, end])
+    reading = _(
+        "Over {runs:,} runs (the paper's table 8). The runs share rows, so their spread is not a confidence interval; "
+        "the interval of the difference allows for that."
+    )
+    return reading.format(runs=result.runs), [
+        texts(_("Accuracy"), list(lines)),
+        *_accuracy_columns(np.array(list(lines.values()))),
+    ]
+
+
+@section.table(
+    "svm_runs",
+    N_("Each run of the machine"),
+    lambda analysis: analysis.learning and analysis.settings.scheme != "leave-one-out",
+)
+def svm_runs(analysis: Analysis) -> Built:
+    values = _accuracies(analysis)
+    return _("The share of the test rows that was recognised. Both labelings had the same splits."), [
+        numbers(_("Run"), np.arange(len(values)) + 1, WHOLE),
+        *_accuracy_columns(values),
+    ]
+
+
+@section.table("svm_classes", N_("Recognition by class"), lambda analysis: analysis.learning)
+def svm_classes(analysis: Analysis) -> Built:
+    assert analysis.learning
+    columns = [class_column(analysis, _("Class"))]
+    for name, confusion in zip(LABELINGS, analysis.learning.confusion, strict=True):
+        columns.append(numbers(_("{name} accuracy").format(name=name), recognition_accuracy(confusion), SHARE))
+        columns.append(numbers(_("{name} error").format(name=name), recognition_error(confusion), SHARE))
+    return _(
+        "Recognition accuracy: of the class's rows, the share recognised. Recognition error: of the rows put into "
+        "the class, the share that do not belong. A dash means that there were no such rows."
+    ), columns
+
+
+@section.table("svm_confusion", N_("Confusion matrices"), lambda analysis: analysis.learning)
+def svm_confusion(analysis: Analysis) -> Built:
+    assert analysis.learning
+    k, stacked = analysis.k, np.vstack(list(analysis.learning.confusion))
+    return _(
+        "The test rows of all the runs, by their class (lines) and the class that the machine gave them (columns)."
+    ), [
+        texts(_("Labeling"), LABELINGS, np.repeat([0, 1], k)),
+        class_column(analysis, _("Class"), np.tile(np.arange(k), 2)),
+        *map(counts, analysis.class_codes, stacked.T),
+    ]
+
+
+@section.table("stability", N_("Stability of the classes"), lambda analysis: analysis.stability)
+def stability(analysis: Analysis) -> Built:
+    assert analysis.stability
+    overlaps = analysis.stability.jaccard(analysis.k)
+    reading = _(
+        "Over {count:,} resamples. A class dissolves when its best overlap is 0.5 or less, and is recovered above 0.75."
+    )
+    return reading.format(count=len(overlaps)), [
+        class_column(analysis, _("Class")),
+        numbers("Jaccard", overlaps.mean(axis=0), THREE, tip=tip("jaccard")),
+        texts(_("Reading"), [_(read_jaccard(mean)) for mean in overlaps.mean(axis=0)]),
+        numbers(_("Dissolved"), (overlaps <= 0.5).mean(axis=0), SHARE),
+        numbers(_("Recovered"), (overlaps > 0.75).mean(axis=0), SHARE),
+    ]
+
+
+def _interval_table(analysis: Analysis, first: Column, found: list[Interval], style: Format) -> Built:
+    reading = _(
+        "± one standard deviation is a spread. The parametric and percentile intervals are 95% intervals for the "
+        "population's value; each is stretched on one side to take in the bias that resampling showed."
+    )
+    columns = [first, numbers(_("Observed"), [each.observed for each in found], style)]
+    columns.append(numbers(_("± 1 SD"), [each.deviation for each in found], style))
+    if analysis.settings.replicates < 39:
+        return _("A 95% interval needs at least 39 resamples."), columns
+    titles = (_("Parametric from"), _("Parametric to"), _("Percentile from"), _("Percentile to"), _("Bias"))
+    ends = np.array([(*each.parametric, *each.percentile, each.bias) for each in found])
+    return reading, columns + [numbers(title, values, style) for title, values in zip(titles, ends.T, strict=True)]
+
+
+@section.table("intervals", N_("Intervals for the shares"), lambda analysis: analysis.stability)
+def intervals(analysis: Analysis) -> Built:
+    assert analysis.stability
+    names = texts(_("Statistic"), [_("Agreement"), _("Confident share")])
+    return _interval_table(analysis, names, analysis.stability.share_intervals(analysis.benkar), SHARE)
+
+
+@section.table("eigenvalue_intervals", N_("Intervals for the eigenvalues"), lambda analysis: analysis.stability)
+def eigenvalue_intervals(analysis: Analysis) -> Built:
+    assert analysis.stability
+    found = analysis.stability.eigenvalue_intervals(analysis.eigenvalues)
+    return _interval_table(analysis, numbers(_("Axis"), np.arange(len(found)) + 1, WHOLE), found, SIX)
+
+
+@section.table("row_stability", N_("Stability of each row"), lambda analysis: analysis.stability, per_row=True)
+def row_stability(analysis: Analysis) -> Built:
+    assert analysis.stability
+    stays = numbers(_("Stays"), analysis.stability.stays[analysis.stability.place(analysis.k)], SHARE)
+    reading = _(
+        "Of the resamples that drew a row, the share in which it stayed with its class. A dash means that none drew it."
+    )
+    return reading, [label_column(analysis), *row_results(analysis), stays]
+
+
+def chance_band(analysis: Analysis) -> np.ndarray:
+    """For each k of the scan: the surrogates' lowest, mean and highest confident share; NaN if unknown."""
+    assert analysis.scan
+    chance = analysis.chance
+    runs = [
+        chance.of(k, "confident_share") if chance and k in chance.ks else np.full(1, np.nan) for k in analysis.scan.ks
+    ]
+    return np.array([(each.min(), each.mean(), each.max()) for each in runs])
+
+
+def weakest_classes(analysis: Analysis) -> np.ndarray:
+    """For each k of the scan, the lowest of its classes' mean Jaccard overlaps; NaN if unknown."""
+    assert analysis.scan
+    results: list = [check.result for check in analysis.valid_checks("stability")]
+    known = {k: result.jaccard(k).mean(axis=0).min() for result in results for k in result.ks.tolist()}
+    return np.array([known.get(k, np.nan) for k in analysis.scan.ks.tolist()])
+
+
+@section.table("scan", N_("Number of classes"), lambda analysis: analysis.scan)
+def scan(analysis: Analysis) -> Built:
+    assert analysis.scan
+    result, band = analysis.scan, chance_band(analysis)
+    return _(
+        "The chance band runs from the lowest surrogate to the highest. Stability is that of the least stable class."
+    ), [
+        numbers("k", result.ks, WHOLE),
+        numbers(_("Between / total"), result.of("between_share"), SHARE, tip=tip("between")),
+        numbers(_("Agreement"), result.of("agreement"), SHARE, tip=tip("agreement")),
+        numbers(_("Confident share"), result.of("confident_share"), SHARE, tip=tip("confident")),
+        numbers(_("Chance from"), band[:, 0], SHARE),
+        numbers(_("Chance to"), band[:, 2], SHARE),
+        numbers(_("Silhouette"), result.silhouettes, THREE, tip=tip("silhouette")),
+        numbers(_("Stability"), weakest_classes(analysis), TWO, tip=tip("jaccard")),
+    ]
+
+
+@section.table("information", N_("Mutual information"), relations)
+def information(analysis: Analysis) -> Built:
+    found = relations(analysis)
+    results = [relation.result for relation in found]
+    reading = _("In bits, with a 95% bootstrap interval. A variable that built the classes gets no p against them.")
+    return reading, [
+        texts(_("First"), [relation.first.title for relation in found]),
+        texts(_("Second"), [relation.second.title for relation in found]),
+        numbers(_("Bits"), [result.bits for result in results], FOUR),
+        numbers(_("From"), [result.interval.percentile[0] for result in results], FOUR),
+        numbers(_("To"), [result.interval.percentile[1] for result in results], FOUR),
+        numbers(_("At most"), [result.most for result in results], THREE),
+        numbers(_("Chance level"), [result.test.mean for result in results], FOUR),
+        numbers("p", [np.nan if each.circular else each.result.test.p_value for each in found], THREE),
+    ]

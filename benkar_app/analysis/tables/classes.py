@@ -1,0 +1,181 @@
+"""The tables that say who is in each class and what sets it apart."""
+
+import numpy as np
+
+from benkar_app.analysis import meaning
+from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.tables.glossary import tip
+from benkar_app.analysis.tables.model import (
+    FOUR,
+    SHARE,
+    SIX,
+    THREE,
+    TWO,
+    WHOLE,
+    Built,
+    Column,
+    Section,
+    Table,
+    class_column,
+    counts,
+    numbers,
+    texts,
+)
+from benkar_app.i18n import N_, _
+from benkar_app.stats.description import p_values
+from benkar_app.stats.listings import Listing, dipoles, listing, top_nodes
+
+section = Section("meaning", N_("Meaning of the classes"))
+
+
+def _which(analysis: Analysis) -> str:
+    return _("These are the {name} classes.").format(name=analysis.settings.describe.upper())
+
+
+@section.table("portraits", N_("Classes in words"))
+def portraits(analysis: Analysis) -> Built:
+    sizes = np.bincount(meaning.described_classes(analysis), analysis.row_weights, analysis.k)
+    return _("Each class by its strongest test values.") + " " + _which(analysis), [
+        class_column(analysis, _("Class")),
+        counts(_("Rows"), sizes),
+        numbers(_("Share"), sizes / sizes.sum(), SHARE),
+        texts(_("Compared with all the rows"), meaning.class_sentences(analysis)),
+    ]
+
+
+@section.table("test_values", N_("Test values"))
+def test_values(analysis: Analysis) -> Built:
+    found = meaning.description(analysis)
+    values = found.departures.test_values
+    features = np.argsort(-np.nan_to_num(values, nan=-np.inf), axis=1, kind="stable").ravel()
+    classes = np.repeat(np.arange(analysis.k), values.shape[1])
+    scale = np.where(found.is_share[features], 100, 1)
+    reading = _(
+        "Beyond ±2, a class differs from a random draw of rows. The active variables built the classes, so their "
+        "test values only describe, and they get no p."
+    )
+    return f"{reading} {_which(analysis)}", [
+        class_column(analysis, _("Class"), classes),
+        texts(_("Variable"), found.features, features),
+        texts(_("Role"), [_("Supplementary"), _("Active")], found.is_active[features].astype(np.intp)),
+        texts(_("Figure"), [_("mean"), "%"], found.is_share[features].astype(np.intp)),
+        numbers(_("In the class"), found.departures.inside[classes, features] * scale, TWO),
+        numbers(_("Overall"), found.departures.overall[features] * scale, TWO),
+        numbers(_("Test value"), values[classes, features], TWO, tip=tip("v")),
+        numbers("p", np.where(found.is_active[features], np.nan, p_values(values[classes, features])), FOUR),
+    ]
+
+
+@section.table("members", N_("Typical and doubtful rows"))
+def members(analysis: Analysis) -> Built:
+    groups = [rows for pair in meaning.members(analysis) for rows in pair]
+    rows, group = np.concatenate(groups), np.repeat(np.arange(len(groups)), [len(each) for each in groups])
+    units, classes = analysis.unit_of_row[rows], group // 2
+    reading = _("The rows nearest to each class's centre, and those with the lowest probability of belonging to it.")
+    return f"{reading} {_which(analysis)}", [
+        class_column(analysis, _("Class"), classes),
+        texts(_("Kind"), [_("typical"), _("doubtful")], group % 2),
+        texts(analysis.settings.id or _("Row"), analysis.clean.labels, rows),
+        numbers(_("Distance"), analysis.benkar.distances[units, classes], SIX, tip=tip("dis")),
+        numbers(_("Probability"), analysis.benkar.probabilities[units, classes], FOUR, tip=tip("P")),
+        class_column(analysis, "DIS", analysis.nearest[rows] - 1, tip("DIS")),
+    ]
+
+
+def _has_nodes(analysis: Analysis) -> bool:
+    return analysis.hierarchy is not None and analysis.settings.describe == "facor"
+
+
+def _nodes(analysis: Analysis) -> tuple[list[Column], Listing]:
+    """The classes and, where they come from the tree, the nodes above them."""
+    if analysis.hierarchy is None or not _has_nodes(analysis):
+        return [class_column(analysis, _("Class"))], listing(analysis.space, *meaning.described_centres(analysis))
+    tree, layout, k = analysis.hierarchy.tree, analysis.hierarchy.layout, analysis.k
+    nodes, masses, centres = top_nodes(analysis.space, tree, k)
+    own = np.argsort(analysis.classes[layout.rows[layout.start[nodes[:k]]]])
+    order = np.append(own, np.arange(2 * k - 2, k - 1, -1))
+    names = [*analysis.class_names, *(" + ".join(_codes_under(analysis, node)) for node in nodes[order[k:]])]
+    head = [texts(_("Class"), names), numbers(_("Node"), layout.numbers[nodes[order]], WHOLE)]
+    return head, listing(analysis.space, masses[order], centres[order])
+
+
+def _codes_under(analysis: Analysis, node: int) -> list[str]:
+    assert analysis.hierarchy
+    present = np.bincount(analysis.classes[meaning.rows_under(analysis.hierarchy, node)])
+    return [f"K{number}" for number in np.flatnonzero(present)]
+
+
+def _dipoles(analysis: Analysis) -> tuple[list[Column], Listing]:
+    assert analysis.hierarchy
+    tree, layout, k = analysis.hierarchy.tree, analysis.hierarchy.layout, analysis.k
+    nodes, masses, centres = top_nodes(analysis.space, tree, k)
+    top = nodes[: k - 1 : -1]
+    children = layout.children[top - tree.leaves]
+    places = np.searchsorted(nodes, children)
+    sides = [
+        texts(name, [" + ".join(_codes_under(analysis, node)) for node in side])
+        for name, side in zip("AB", children.T, strict=True)
+    ]
+    return [numbers(_("Node"), layout.numbers[top], WHOLE), *sides], dipoles(
+        analysis.space, masses[places], centres[places]
+    )
+
+
+def _listing(analysis: Analysis, of_dipoles: bool, by_variable: bool) -> Built:
+    head, found = _dipoles(analysis) if of_dipoles else _nodes(analysis)
+    aids, terms = found.by_axis, ("D", "COD", "CTD") if of_dipoles else ("F", "COR", "CTR")
+    if of_dipoles:
+        head.append(numbers(_("Level"), aids.inertia_shares * analysis.space.inertia, SIX))
+        head.append(numbers("IND", 1000 * aids.inertia_shares, WHOLE, tip=tip("IND")))
+    else:
+        head.append(numbers(_("Mass"), 1000 * aids.masses, WHOLE, tip=tip("mass")))
+        head.append(numbers("INR", 1000 * aids.inertia_shares, WHOLE, tip=tip("INR")))
+    names = [str(axis + 1) for axis in range(len(analysis.eigenvalues))]
+    parts = (aids.coordinates, aids.squared_cosines, aids.contributions)
+    if by_variable:
+        names, parts = (
+            [f" {name}" for name in analysis.clean.features],
+            (found.profiles, found.squared_cosines, found.contributions),
+        )
+    for place, name in enumerate(names):
+        for term, values in zip(terms, parts, strict=True):
+            profile = by_variable and term == "F"
+            title, hint = (
+                (name[1:], _("The class's profile on this variable.")) if profile else (term + name, tip(term))
+            )
+            head.append(numbers(title, 1000 * values[:, place], WHOLE, tip=hint))
+    reading = (
+        _("What separates the two branches of each node, in thousandths.")
+        if of_dipoles
+        else _("Where each class and each node above lies, in thousandths.")
+    )
+    return f"{reading} {_which(analysis)}", head
+
+
+section.table("facor", N_("FACOR: classes"))(lambda analysis: _listing(analysis, False, False))
+section.table("facor_dipoles", N_("FACOR: dipoles"), _has_nodes)(lambda analysis: _listing(analysis, True, False))
+section.table("vacor", N_("VACOR: classes"))(lambda analysis: _listing(analysis, False, True))
+section.table("vacor_dipoles", N_("VACOR: dipoles"), _has_nodes)(lambda analysis: _listing(analysis, True, True))
+
+
+def node_table(analysis: Analysis, node: int) -> Table:
+    """What separates the two branches of any node, the most telling variable first."""
+    assert analysis.hierarchy
+    layout = analysis.hierarchy.layout
+    found, profiles = meaning.dipole_of(analysis, analysis.hierarchy, node)
+    order = np.argsort(-np.nan_to_num(found.squared_cosines[0]), kind="stable")
+    left, right = layout.size[layout.children[node - analysis.hierarchy.tree.leaves]]
+    reading = _("Node {node}, at level {level:.4g}. Rows on the left: {left:,}; on the right: {right:,}.")
+    style = THREE if analysis.settings.method == "pca" else SHARE
+    profiles = profiles * (len(analysis.clean.categories) or 1)  # in MCA, the share of the rows that chose it
+    columns = [
+        texts(_("Variable"), analysis.clean.features, order),
+        numbers(_("Left"), profiles[0], style, order, _("The branch's profile on this variable.")),
+        numbers(_("Right"), profiles[1], style, order, _("The branch's profile on this variable.")),
+        numbers("COD", found.squared_cosines[0], SHARE, order, tip("COD")),
+    ]
+    return Table(
+        _("What separates the branches"),
+        reading.format(node=layout.numbers[node], level=layout.height[node], left=left, right=right),
+        columns,
+    )

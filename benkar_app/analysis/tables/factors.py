@@ -1,0 +1,103 @@
+"""The tables of the factor analysis."""
+
+import numpy as np
+
+from benkar_app.analysis import meaning, wording
+from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.tables.glossary import tip
+from benkar_app.analysis.tables.model import (
+    FOUR,
+    SHARE,
+    SIX,
+    THREE,
+    WHOLE,
+    Built,
+    Column,
+    Section,
+    counts,
+    numbers,
+    texts,
+)
+from benkar_app.arrays import Floats
+from benkar_app.i18n import N_, _
+from benkar_app.stats.association import adjusted_inertias
+from benkar_app.stats.factors import Aids, indicators
+
+section = Section("factors", N_("Factor analysis"))
+
+
+def eigenvalue_columns(eigenvalues: Floats) -> list[Column]:
+    shares = eigenvalues / eigenvalues.sum()
+    return [
+        numbers(_("Axis"), np.arange(1, len(eigenvalues) + 1), WHOLE),
+        numbers(_("Eigenvalue"), eigenvalues, SIX),
+        numbers(_("Inertia"), shares, SHARE),
+        numbers(_("Cumulative"), shares.cumsum(), SHARE),
+    ]
+
+
+def _aid_columns(aids: Aids, active: bool = True) -> list[Column]:
+    columns = [numbers("QLT", aids.squared_cosines[:, :2].sum(axis=1), THREE, tip=tip("QLT"))]
+    if active:
+        columns = [numbers(_("Mass"), aids.masses, SIX, tip=tip("mass")), *columns]
+        columns.append(numbers("INR", aids.inertia_shares, FOUR, tip=tip("INR")))
+    parts = [("F", aids.coordinates, FOUR), ("COR", aids.squared_cosines, THREE), ("CTR", aids.contributions, FOUR)]
+    for axis in range(aids.coordinates.shape[1]):
+        for name, values, style in parts[: 2 + active]:
+            columns.append(numbers(f"{name}{axis + 1}", values[:, axis], style, tip=tip(name)))
+    return columns
+
+
+@section.table("eigenvalues", N_("Eigenvalues"))
+def eigenvalues(analysis: Analysis) -> Built:
+    columns, categories = eigenvalue_columns(analysis.eigenvalues), analysis.space.recipe.categories
+    reading = _("The inertia that each axis shows, of a total of {inertia:.6f}.").format(inertia=analysis.space.inertia)
+    if categories:
+        adjusted, benzecri, greenacre = adjusted_inertias(analysis.eigenvalues, len(categories), sum(categories))
+        columns += [
+            numbers(_("Adjusted"), adjusted, SIX),
+            numbers("Benzécri", benzecri, SHARE),
+            numbers("Greenacre", greenacre, SHARE),
+        ]
+        reading += " " + _(
+            "In MCA the plain shares understate the first axes; Benzécri's and Greenacre's correct for that."
+        )
+    return f"{reading} {wording.independence(analysis)}".strip(), columns
+
+
+@section.table("columns", N_("Column aids"))
+def columns(analysis: Analysis) -> Built:
+    reading = _("An axis takes its meaning from the columns with the largest CTR. Trust a position where COR is high.")
+    return reading, [texts(_("Column"), analysis.clean.features), *_aid_columns(analysis.space.columns)]
+
+
+@section.table("rows", N_("Row aids"), per_row=True)
+def rows(analysis: Analysis) -> Built:
+    aids = analysis.space.aids(analysis.row_coordinates, analysis.row_masses)
+    label = texts(analysis.settings.id or _("Row"), analysis.clean.labels)
+    return _("Each row's coordinate (F), squared cosine (COR) and contribution (CTR) on each axis."), [
+        label,
+        *_aid_columns(aids),
+    ]
+
+
+@section.table(
+    "supplementary",
+    N_("Supplementary points"),
+    lambda analysis: analysis.settings.supplementary or len(analysis.clean.extra_rows),
+)
+def supplementary(analysis: Analysis) -> Built:
+    found = meaning.extras(analysis)
+    reading = _("Placed on the axes without shaping them. For a measurement, F is its correlation with the axis.")
+    return reading, [
+        texts(_("Name"), found.names),
+        texts(_("Kind"), [_(kind) for kind in found.kinds]),
+        *_aid_columns(found.aids, active=False),
+    ]
+
+
+@section.table("burt", N_("Burt table"), lambda analysis: analysis.clean.categories)
+def burt(analysis: Analysis) -> Built:
+    table, names = indicators(analysis.clean.values, analysis.space.recipe.categories), analysis.clean.features
+    crossed = table.T @ (table * analysis.row_weights[:, None])
+    return _("How many rows chose both of two categories."), [texts(_("Category"), names), *map(counts, names, crossed)]

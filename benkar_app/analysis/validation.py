@@ -1,0 +1,210 @@
+"""The five validations, as steps that each add a Check to an analysis."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from benkar_app.analysis.result import Analysis, Check, Hierarchy, Kind, digest
+from benkar_app.analysis.running import most_classes
+from benkar_app.arrays import Ints
+from benkar_app.data.edits import bands_of, equal_count_cuts
+from benkar_app.errors import InputError, LongWork
+from benkar_app.i18n import _
+from benkar_app.progress import Progress
+from benkar_app.stats import cores, hierarchy, learning
+from benkar_app.stats.chance import chance
+from benkar_app.stats.factors import indicators
+from benkar_app.stats.information import Information, information
+from benkar_app.stats.samples import Contingency, Respondents, Sample
+from benkar_app.stats.scan import scan
+from benkar_app.stats.stability import stability
+
+CLASSES = ""  # stands for the classes in a pair of variables; no column can have this name
+_MOST_CATEGORIES = 200
+
+
+def obstacle(analysis: Analysis, kind: Kind) -> str:
+    """Why this validation cannot be run on this analysis, if it cannot."""
+    if analysis.hierarchy is None and kind in ("chance", "stability", "classes"):
+        return _("This needs BENKAR's own tree: it cannot repeat a classification that was made in another program.")
+    if analysis.is_contingency and kind in ("chance", "stability"):
+        if (analysis.clean.values % 1).any():
+            return _("A contingency table must hold whole counts. If it does not, say that the rows are respondents.")
+        if analysis.clean.values.sum() >= 2**31:
+            return _("The counts add up to over two thousand million, which is too many to draw again.")
+    return ""
+
+
+def _tree_of(analysis: Analysis, kind: Kind) -> Hierarchy:
+    if (why := obstacle(analysis, kind)) or analysis.hierarchy is None:
+        raise InputError(why, "validation")
+    return analysis.hierarchy
+
+
+def _sample(analysis: Analysis) -> Sample:
+    clean = analysis.clean
+    if analysis.is_contingency:
+        return Contingency.of(clean.values, clean.weights)
+    return Respondents.of(clean.values, clean.weights, analysis.weights_count)
+
+
+def _range_of_k(analysis: Analysis, kind: Kind) -> Ints:
+    tree = _tree_of(analysis, kind).tree
+    top = min(analysis.settings.max_classes, most_classes(tree.max_classes, tree.leaves))
+    return np.union1d(np.arange(2, top + 1), [analysis.k])
+
+
+def _announce(analysis: Analysis, kind: str, runs: float, text: str, progress: Progress) -> None:
+    progress.warn(LongWork(kind, runs * hierarchy.seconds_needed(analysis.space) / cores.available()))
+    progress.begin(text)
+
+
+def check_chance(analysis: Analysis, progress: Progress) -> Check:
+    settings, ks = analysis.settings, _range_of_k(analysis, "chance")
+    _announce(analysis, "chance", settings.surrogates, _("Finding the chance level"), progress)
+    result = chance(_sample(analysis), analysis.space.recipe, ks, settings.surrogates, settings.seed, progress)
+    return Check("chance", analysis.conditions("chance"), result)
+
+
+def check_stability(analysis: Analysis, progress: Progress, every_k: bool = False) -> Check:
+    settings, space, tree = analysis.settings, analysis.space, _tree_of(analysis, "stability").tree
+    ks = _range_of_k(analysis, "stability") if every_k else [analysis.k]
+    _announce(analysis, "stability", 0.6 * settings.replicates, _("Resampling"), progress)
+    classes = np.array([hierarchy.classify(space, tree, k).classes[analysis.unit_of_row] for k in ks])
+    result = stability(_sample(analysis), space.recipe, classes, settings.replicates, settings.seed, progress)
+    return Check("stability", analysis.conditions("stability"), result)
+
+
+def check_classes(analysis: Analysis, progress: Progress) -> Check:
+    tree, ks = _tree_of(analysis, "classes").tree, _range_of_k(analysis, "classes")
+    progress.begin(_("Comparing numbers of classes"))
+    unit = analysis.benkar.total / analysis.respondents.sum()
+    result = scan(analysis.space, tree, ks, unit, analysis.settings.seed, progress)
+    return Check("classes", analysis.conditions("classes"), result)
+
+
+def lesson_of(analysis: Analysis) -> tuple[learning.Lesson, learning.Plan]:
+    settings, clean = analysis.settings, analysis.clean
+    table = np.column_stack((clean.values, analysis.classes - 1, analysis.nearest - 1))
+    units = Respondents.of(table, clean.weights, analysis.weights_count)
+    values, categories = units.values[:, :-2], analysis.space.recipe.categories
+    lesson = learning.Lesson(
+        learning.standardised(indicators(values, categories) if categories else values, units.frequency),
+        units.values[:, -2:].T.astype(np.intp),
+        units.weights / np.average(units.weights, weights=units.counts),
+        units.respondents,
+        analysis.k,
+        settings.kernel,
+    )
+    plan = learning.Plan(settings.scheme, settings.repeats, settings.held_out / 100, settings.folds, settings.seed)
+    return lesson.at_most(settings.svm_rows or len(lesson.respondents), settings.seed), plan
+
+
+def check_svm(analysis: Analysis, progress: Progress) -> Check:
+    progress.begin(_("Training the machine"))
+    lesson, plan = lesson_of(analysis)
+    progress.warn(LongWork("svm", learning.seconds_needed(lesson, plan, progress)))
+    progress.begin(_("Training the machine"))
+    return Check("svm", analysis.conditions("svm"), learning.learn(lesson, plan, progress))
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two variables in a measure of mutual information."""
+
+    title: str
+    codes: Ints  # for each analysed row; −1 where it has no answer
+    names: list[str]
+    banded: bool = False
+
+
+def side(analysis: Analysis, name: str) -> Side:
+    if name == CLASSES:
+        return Side(_("the classes"), analysis.classes - 1, analysis.class_names)
+    variable, rows = analysis.dataset[name], analysis.clean.rows
+    if not variable.is_categorical and len(variable.levels) > 12:
+        # About five rows to a cell, when it is crossed with another like it.
+        bands = min(10, max(2, math.isqrt(round(analysis.respondents.sum()) // 5)))
+        numbers = variable.numbers[rows]
+        each = analysis.row_weights.astype(np.intp) if analysis.weights_count else 1
+        return Side(variable.name, *bands_of(numbers, equal_count_cuts(np.repeat(numbers, each), bands)), banded=True)
+    codes, names = variable.categories
+    return Side(variable.name, codes[rows], names)
+
+
+def check_information(analysis: Analysis, progress: Progress, pair: tuple[str, str]) -> Check:
+    first, second = sides = [side(analysis, name) for name in pair]
+    for each in sides:
+        if len(each.names) > _MOST_CATEGORIES:
+            message = _("“{column}” has {count:,} different values: too many to measure a relation with.")
+            raise InputError(message.format(column=each.title, count=len(each.names)), "validation")
+    both, weights = (first.codes >= 0) & (second.codes >= 0), analysis.clean.weights
+    if np.count_nonzero(both) < 2:
+        raise InputError(_("No row has an answer to both variables."), "validation")
+    progress.begin(_("Measuring the mutual information"))
+    table = np.column_stack((first.codes, second.codes))[both].astype(float)
+    pairs = Respondents.of(table, None if weights is None else weights[both], analysis.weights_count)
+    settings, shape = analysis.settings, (len(first.names), len(second.names))
+    result = information(pairs, shape, settings.replicates, settings.surrogates, settings.seed, progress)
+    about = {"pair": list(pair), "answers": digest(first.codes, second.codes, np.array(shape))}
+    return Check("information", analysis.conditions("information") | about, result)
+
+
+@dataclass(frozen=True)
+class Relation:
+    first: Side
+    second: Side
+    result: Information
+    circular: bool  # the variable helped to build the classes that it is compared with
+
+
+def relations(analysis: Analysis) -> list[Relation]:
+    """The measures of mutual information that still hold, the latest first."""
+    found: dict[tuple[str, ...], Relation] = {}
+    for check in analysis.valid_checks("information"):
+        pair = tuple(check.conditions["pair"])
+        if pair in found or not all(name == CLASSES or name in analysis.dataset for name in pair):
+            continue
+        first, second = (side(analysis, name) for name in pair)
+        shape = np.array([len(first.names), len(second.names)])
+        if isinstance(check.result, Information) and check.conditions["answers"] == digest(
+            first.codes, second.codes, shape
+        ):
+            built = {*analysis.clean.columns, analysis.settings.partition} - {CLASSES}
+            found[pair] = Relation(first, second, check.result, CLASSES in pair and bool(built & set(pair)))
+    return list(found.values())
+
+
+def with_check(analysis: Analysis, check: Check) -> Analysis:
+    return replace(analysis, checks=(*analysis.checks, check))
+
+
+_STEPS: dict[Kind, tuple[str, Callable[[Analysis, Progress], Check]]] = {
+    "chance": ("chance", check_chance),
+    "classes": ("scan", check_classes),
+    "svm": ("learning", check_svm),
+    "stability": ("stability", check_stability),
+}
+
+
+def validate(
+    analysis: Analysis, kinds: Iterable[Any] | None, pairs: Iterable[tuple[str, str]], progress: Progress
+) -> Analysis:
+    """Run those of `kinds` that the analysis lacks. None means the chance level, where it can be had."""
+    kinds = ([] if obstacle(analysis, "chance") else ["chance"]) if kinds is None else list(kinds)
+    if unknown := set(kinds) - {*_STEPS, "none"}:
+        message = _("The setting “{name}” must be one of {choices}, not “{value}”.")
+        raise InputError(message.format(name="validate", choices=", ".join(["none", *_STEPS]), value=unknown.pop()))
+    for kind, (attribute, step) in _STEPS.items():
+        # What cannot be run is explained in the summary, and does not cost the user the rest.
+        if kind in kinds and getattr(analysis, attribute) is None and not obstacle(analysis, kind):
+            every_k = kind == "stability" and "classes" in kinds
+            check = check_stability(analysis, progress, True) if every_k else step(analysis, progress)
+            analysis = with_check(analysis, check)
+    for first, second in pairs:
+        pair = (first and analysis.dataset[first].name, second and analysis.dataset[second].name)
+        analysis = with_check(analysis, check_information(analysis, progress, pair))
+    return analysis

@@ -1,0 +1,312 @@
+"""The results in plain words, for the window, the command line and every report."""
+
+import os
+import shlex
+from dataclasses import fields
+
+import numpy as np
+
+from benkar_app import __version__
+from benkar_app.analysis import meaning
+from benkar_app.analysis.opening import as_list
+from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.settings import CHOICES, NAMES, Settings
+from benkar_app.analysis.validation import obstacle
+from benkar_app.data.cleaning import NO_VALUE, CleanTable
+from benkar_app.errors import LongWork
+from benkar_app.i18n import N_, _, ngettext
+from benkar_app.stats.association import chi_square
+from benkar_app.stats.hierarchy import is_pregrouped
+
+VERDICTS = {
+    "satisfactory": N_("Satisfactory"),
+    "borderline": N_("Borderline"),
+    "not satisfactory": N_("Not satisfactory"),
+}
+METHODS = {
+    "ca": N_("correspondence analysis"),
+    "mca": N_("multiple correspondence analysis"),
+    "pca": N_("principal component analysis"),
+}
+CITATION = "D. Karapistolis, Evaluation of the Hierarchical Cluster Analysis. Method BENKAR."
+REFERENCES = (
+    CITATION,
+    "J.-P. Benzécri, F. Benzécri, Y. L. Cheung and S. Maïza (1985), Aides à l'interprétation et étiquetage des "
+    "arbres en classification ascendante hiérarchique. Les cahiers de l'analyse des données.",
+    "K. Crammer and Y. Singer (2001), On the algorithmic implementation of multiclass kernel-based vector machines. "
+    "Journal of Machine Learning Research 2.",
+)
+
+
+def headline(analysis: Analysis) -> str:
+    """The verdict, never without a word on its chance level."""
+    test, good = analysis.verdict_test, analysis.verdict == "satisfactory"
+    if test is None:
+        wording = _("{verdict} (not compared with chance)")
+    elif test.significant:
+        wording = _("{verdict}, and better than chance") if good else _("{verdict}, though better than chance")
+    else:
+        wording = _("{verdict}, but no better than chance") if good else _("{verdict}, and no better than chance")
+    text = wording.format(verdict=_(VERDICTS[analysis.verdict]))
+    return text + " · " + _("approximate tree") if is_approximate(analysis) else text
+
+
+def tone(analysis: Analysis) -> str:
+    """good, doubtful or bad. A verdict that chance alone would reach is never good."""
+    test = analysis.verdict_test
+    if analysis.verdict == "not satisfactory" or (test and not test.significant):
+        return "bad"
+    return "good" if analysis.verdict == "satisfactory" and test else "doubtful"
+
+
+def is_approximate(analysis: Analysis) -> bool:
+    return analysis.hierarchy is not None and is_pregrouped(analysis.space)
+
+
+def p_text(p: float) -> str:
+    return _("p < {p:.3f}").format(p=0.001) if p < 0.001 else _("p = {p:.3f}").format(p=p)
+
+
+def explanation(analysis: Analysis) -> list[str]:
+    benkar = analysis.benkar
+    share = _(
+        "{share:.1%} of the rows belong clearly to their class: they lie nearest to its centre, with a probability "
+        "of at least {edge:.2f}. From 70% a classification is satisfactory; under 50% it is not."
+    )
+    sentences = [share.format(share=benkar.verdict_share, edge=benkar.verdict_edge), chance_sentence(analysis)]
+    agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
+    sentences.append(agreement.format(share=benkar.agreement))
+    if benkar.edge_moved and benkar.confident_share != benkar.verdict_share:
+        moved = _(
+            "The paper's confident share, which counts from the last two bins, is {share:.1%}. Those bins begin at "
+            "{edge:.2f} here, too far out to judge by, so the verdict counts from {held:.2f}."
+        )
+        sentences.append(
+            moved.format(share=benkar.confident_share, edge=benkar.confident_edge, held=benkar.verdict_edge)
+        )
+        if analysis.chance:
+            test = analysis.chance.test(benkar, "confident_share")
+            sentences[-1] += " " + _("Its chance level is {mean:.1%} ({p}).").format(
+                mean=test.mean, p=p_text(test.p_value)
+            )
+    elif benkar.edge_moved:
+        moved = _("The last two bins begin at {edge:.2f}; the verdict counts from {held:.2f}, which gives the same share.")
+        sentences.append(moved.format(edge=benkar.confident_edge, held=benkar.verdict_edge))
+    return [sentence for sentence in (*sentences, independence(analysis)) if sentence]
+
+
+def chance_sentence(analysis: Analysis) -> str:
+    test = analysis.verdict_test
+    if test is None:
+        why = obstacle(analysis, "chance")
+        return _("There is no chance level.") + " " + why if why else ""
+    wording = _("Tables with no links between their columns reach {mean:.1%} by chance (from {low:.1%} to {high:.1%}).")
+    conclusion = (
+        _("Your result is above that ({p}).") if test.significant else _("Your result does not beat that ({p}).")
+    )
+    return " ".join(
+        (
+            wording.format(mean=test.mean, low=test.surrogates.min(), high=test.surrogates.max()),
+            conclusion.format(p=p_text(test.p_value)),
+        )
+    )
+
+
+def scope(analysis: Analysis) -> str:
+    wording = _("{rows:,} rows × {columns:,} variables · {method} · {k} classes")
+    counts = {"rows": len(analysis.unit_of_row), "columns": len(analysis.clean.columns), "k": analysis.k}
+    return wording.format(method=_(METHODS[analysis.space.recipe.method]), **counts)
+
+
+def left_out(analysis: Analysis) -> list[str]:
+    return set_aside_lines(analysis.clean, unused_columns(analysis))
+
+
+def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 5) -> list[str]:
+    """What took no part, grouped by reason, with the first names. Many reasons of one kind are told as one."""
+
+    def some(names: list[str], count: int) -> str:
+        return ", ".join(names) + (", …" if count > len(names) else "")
+
+    blank = [place for place, (message, _column) in enumerate(clean.causes) if message == NO_VALUE]
+    groups = {reason: [place] for place, reason in enumerate(clean.reasons) if len(blank) < 3 or place not in blank}
+    groups |= {_("an answer is missing"): blank} if len(blank) >= 3 else {}
+    aside, lines = np.flatnonzero(clean.reason_of_row >= 0), []
+    for reason, places in groups.items():
+        rows = aside[np.isin(clean.reason_of_row[aside], places)]
+        wording = ngettext("{count:,} row set aside ({reason}): {names}", "{count:,} rows set aside ({reason}): {names}", len(rows))
+        names = some(clean.all_labels.take(rows[:most]).to_pylist(), len(rows))
+        lines.append(wording.format(count=len(rows), reason=reason, names=names))
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in columns.items():
+        by_reason.setdefault(reason, []).append(name)
+    return lines + [f"{some(names[:most], len(names))}: {reason}" for reason, names in by_reason.items()]
+
+
+def unused_columns(analysis: Analysis) -> dict[str, str]:
+    return analysis.unused_columns | meaning.describing_variables(analysis)[1]
+
+
+def advice(analysis: Analysis) -> list[str]:
+    """Where the data seems to suit another method better, and other things that change how to read the result."""
+    clean, notes = analysis.clean, []
+    variables = [analysis.dataset[name] for name in clean.columns]
+    if analysis.settings.method == "ca" and not analysis.is_contingency:
+        means = clean.values[:10_000].mean(axis=0)
+        if means.max() > 8 * means.min() and any(len(variable.levels) > 12 for variable in variables):
+            notes.append(
+                _("The variables are on very different scales. If they are measurements, PCA suits them better.")
+            )
+        elif (
+            all(each.value_labels and each.is_categorical for each in variables)
+            and len({len(each.levels) for each in variables}) > 2
+        ):
+            notes.append(_("The numbers look like codes for categories. If they are, MCA suits them better."))
+    if (
+        analysis.settings.method == "mca"
+        and max(map(len, clean.categories)) > 20
+        and all(each.kind == "number" for each in variables)
+    ):
+        notes.append(_("Some variables have many different numbers. If they are measurements, PCA suits them better."))
+    if is_approximate(analysis):
+        wording = _("The tree is approximate: the rows were first gathered into {count:,} k-means groups.")
+        notes.append(wording.format(count=analysis.settings.pregroup))
+    return notes
+
+
+def independence(analysis: Analysis) -> str:
+    if not analysis.is_contingency:
+        return ""
+    values = analysis.clean.values
+    totals = values.sum(axis=1) * analysis.respondents
+    statistic, freedom, p = chi_square(analysis.space.inertia, totals.sum(), *values.shape)
+    text = _("Test of independence: χ² = {statistic:,.1f} with {freedom:,} degrees of freedom, {p}.")
+    text = text.format(statistic=statistic, freedom=freedom, p=p_text(p))
+    if (sparse := (np.outer(totals, analysis.space.centre) < 5).mean()) > 0.2:
+        text += " " + _("{share:.0%} of the cells expect fewer than 5, so p is only rough.").format(share=sparse)
+    return text
+
+
+def setting_lines(analysis: Analysis) -> list[tuple[str, str]]:
+    settings, clean = analysis.settings, analysis.clean
+
+    def choice(name: str, value: str | None = None) -> tuple[str, str]:
+        return _(NAMES[name]), _(CHOICES[name][value or getattr(settings, name)])
+
+    lines = [(_("Data"), analysis.dataset.name), (_("Active variables"), ", ".join(clean.columns)), choice("method")]
+    if settings.supplementary:
+        lines.append((_("Supplementary variables"), ", ".join(settings.supplementary)))
+    if settings.weights:
+        kind = choice("weights_are", "counts" if analysis.weights_count else "sampling")[1]
+        lines.append((_("Weights"), f"{settings.weights} ({kind})"))
+    kept = _("{kept} of {all}").format(kept=analysis.space.kept.shape[1], all=len(analysis.eigenvalues))
+    suggested = " " + _("(suggested)") if settings.classes is None and not settings.partition else ""
+    return [
+        *lines,
+        choice("blanks", clean.selection.blanks),
+        (_(NAMES["axes"]), kept),
+        (_("Partition"), settings.partition) if settings.partition else choice("linkage"),
+        (_(NAMES["classes"]), f"{analysis.k}{suggested}"),
+        choice("distance"),
+        (_(NAMES["bins"]), str(settings.bins)),
+        choice("rows_are", "contingency" if analysis.is_contingency else "respondents"),
+        (_(NAMES["seed"]), str(settings.seed)),
+        (_("Program"), f"BENKAR {__version__}"),
+    ]
+
+
+def methods(analysis: Analysis) -> str:
+    settings, space = analysis.settings, analysis.space
+    wording = _(
+        "The table of {rows:,} rows and {columns:,} variables was analysed by {method}, on {kept} of its {axes} axes."
+    )
+    counts = {"rows": len(analysis.unit_of_row), "columns": len(analysis.clean.columns), "kept": space.kept.shape[1]}
+    parts = [wording.format(method=_(METHODS[space.recipe.method]), axes=len(space.eigenvalues), **counts)]
+    if settings.weights:
+        parts.append(_("Every row was weighted by “{column}”.").format(column=settings.weights))
+    if settings.partition:
+        parts.append(_("The {k} classes were taken from “{column}”.").format(k=analysis.k, column=settings.partition))
+    else:
+        wording = _(
+            "The rows were classified hierarchically (linkage: {linkage}), and the tree was cut into {k} classes."
+        )
+        parts.append(wording.format(linkage=_(CHOICES["linkage"][settings.linkage]), k=analysis.k))
+    parts.append(
+        _(
+            "The classes were evaluated by Karapistolis's BENKAR method (distance: {distance}; {bins} bins). The "
+            "thresholds of the verdict, 50% and 70%, are the program's own."
+        ).format(distance=_(CHOICES["distance"][settings.distance]), bins=settings.bins)
+    )
+    if analysis.chance:
+        wording = _("The chance level comes from repeating the whole analysis on {count:,} surrogate tables.")
+        parts.append(wording.format(count=settings.surrogates))
+    if analysis.stability:
+        parts.append(_("Stability comes from {count:,} bootstrap resamples.").format(count=settings.replicates))
+    parts.append(_("Computed with BENKAR {version}, seed {seed}.").format(version=__version__, seed=settings.seed))
+    return " ".join(parts + advice(analysis)[-1:] * is_approximate(analysis))
+
+
+def command(analysis: Analysis) -> str:
+    """The command that gives this analysis again."""
+    settings, dataset = analysis.settings, analysis.dataset
+    # Edits, and choices made on import, are in the project file only.
+    words = ["benkar", "run", *(dataset.arguments or ["PROJECT.benkar"])]
+    for field in fields(Settings):
+        value, option = getattr(settings, field.name), "--" + field.name.replace("_", "-")
+        if field.name == "classes" and not settings.partition:
+            value = analysis.k
+        if field.name == "standardise":
+            words += [] if value else ["--no-standardise"]
+        elif field.name != "styles" and value != field.default:
+            text = as_list(value) if isinstance(value, tuple) else str(value)
+            words += [f"{option}={text}"] if text[:1] in ("", "-") else [option, text]
+    done = {
+        "chance": analysis.chance,
+        "svm": analysis.learning,
+        "stability": analysis.stability,
+        "classes": analysis.scan,
+    }
+    words += ["--validate", ",".join(kind for kind, result in done.items() if result) or "none"]
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    if os.name != "nt":
+        return shlex.quote(word)
+    # In quotation marks, cmd.exe takes & | < > and ^ as text.
+    plain = all(letter.isalnum() or letter in "-_.=" for letter in word)
+    return word if plain else '"' + word.replace('"', '""') + '"'
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return _("{count:.0f} s").format(count=max(1, seconds))
+    return (
+        _("{count:.0f} min").format(count=seconds / 60)
+        if seconds < 5400
+        else _("{count:,.0f} h").format(count=seconds / 3600)
+    )
+
+
+def quicker(forecast: LongWork, settings: Settings) -> tuple[str, dict[str, object]]:
+    """A quicker way to do some long work: its description, and the changes to the settings. Empty if there is none."""
+    if forecast.kind == "svm":
+        if settings.scheme == "leave-one-out":
+            return _("Use repeated hold-out"), {"scheme": "holdout"}
+        rows = min(5000, (settings.svm_rows or 10_000) // 2)
+        return (_("Use a sample of {count:,} rows").format(count=rows), {"svm_rows": rows}) if rows >= 500 else ("", {})
+    if forecast.kind == "stability" and settings.replicates > 99:
+        return _("Use 99 resamples"), {"replicates": 99}
+    if settings.linkage == "ward" and settings.pregroup is None:
+        return _("Pre-group by k-means (approximate)"), {"pregroup": 2000}
+    return "", {}
+
+
+def forecast_text(forecast: LongWork) -> str:
+    work = {
+        "tree": _("The exact tree will take roughly {time}."),
+        "chance": _("The chance level will take roughly {time}."),
+        "stability": _("The bootstrap will take roughly {time}."),
+        "svm": _("Training the machine will take roughly {time}."),
+    }
+    return work[forecast.kind].format(time=duration(forecast.seconds))
