@@ -286,5 +286,5 @@ def unused_columns(clean: CleanTable, settings: Settings) -> dict[str, str]:
             if name not in roles:
                 unused[name] = _(guess.reason) or _("it was not chosen")
             elif guess.role == "supplementary":
-                unused[name] = _("supplementary, so it only describes the classes")
+                unused[name] = _("supplementary, used only to describe the classes")
     return unused

@@ -90,7 +90,9 @@ def explanation(analysis: Analysis) -> list[str]:
                 mean=test.mean, p=p_text(test.p_value)
             )
     elif benkar.edge_moved:
-        moved = _("The last two bins begin at {edge:.2f}; the verdict counts from {held:.2f}, which gives the same share.")
+        moved = _(
+            "The last two bins begin at {edge:.2f}; the verdict counts from {held:.2f}, which gives the same share."
+        )
         sentences.append(moved.format(edge=benkar.confident_edge, held=benkar.verdict_edge))
     return [sentence for sentence in (*sentences, independence(analysis)) if sentence]
 
@@ -134,7 +136,9 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 5) -
     aside, lines = np.flatnonzero(clean.reason_of_row >= 0), []
     for reason, places in groups.items():
         rows = aside[np.isin(clean.reason_of_row[aside], places)]
-        wording = ngettext("{count:,} row set aside ({reason}): {names}", "{count:,} rows set aside ({reason}): {names}", len(rows))
+        wording = ngettext(
+            "{count:,} row set aside ({reason}): {names}", "{count:,} rows set aside ({reason}): {names}", len(rows)
+        )
         names = some(clean.all_labels.take(rows[:most]).to_pylist(), len(rows))
         lines.append(wording.format(count=len(rows), reason=reason, names=names))
     by_reason: dict[str, list[str]] = {}

@@ -1,0 +1,207 @@
+"""A plot for each validation."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from benkar_app.analysis.result import Kind
+from benkar_app.analysis.tables import checks
+from benkar_app.analysis.validation import relations
+from benkar_app.arrays import Floats
+from benkar_app.i18n import N_, _, local
+from benkar_app.plots.charts import Chart, percent
+from benkar_app.plots.items import ABOVE, Label
+from benkar_app.plots.theme import blend, faded
+from benkar_app.stats.chance import SurrogateTest
+from benkar_app.stats.stability import THRESHOLDS
+
+
+class _CheckChart(Chart):
+    def strips(self, plot: Any, names: list[str], dots: list[Floats], marks: list[float], texts: list[str]) -> None:
+        """A line for each name, with its dots scattered about it and one marked value."""
+        plot.getAxis("left").set_names(names)
+        plot.vb.invertY(True)
+        for place, values in enumerate(dots):
+            scatter = (np.arange(len(values[:2000])) * 0.618 % 1 - 0.5) * 0.3
+            plot.addItem(
+                pg.ScatterPlotItem(
+                    values[:2000], place + scatter, size=7, pen=None, brush=faded(self.theme.muted, 0.55)
+                )
+            )
+        plot.addItem(
+            pg.ScatterPlotItem(
+                marks,
+                np.arange(len(marks)),
+                symbol="d",
+                size=18,
+                brush=self.theme.accent,
+                pen=pg.mkPen(self.theme.background),
+            )
+        )
+        places = (*ABOVE, (-1, -1), (1, -1))
+        self.label(
+            plot,
+            [
+                Label(x, y, text, self.theme.text, True, places, 12)
+                for y, (x, text) in enumerate(zip(marks, texts, strict=True))
+            ],
+        )
+        every = np.concatenate((*dots, marks))
+        margin = 0.1 * np.ptp(every) or 0.01
+        plot.vb.setRange(
+            xRange=(every.min() - margin, every.max() + margin), yRange=(-0.7, len(names) - 0.5), padding=0
+        )
+
+    def against_chance(self, names: list[str], tests: list[SurrogateTest], texts: list[str]) -> Any:
+        plot = self.add_plot(key=[("d", self.theme.accent, _("Your data")), ("o", self.theme.muted, _("Surrogates"))])
+        self.strips(plot, names, [test.surrogates for test in tests], [test.observed for test in tests], texts)
+        return plot
+
+    def shares_map(self, title: str, rows: list[str], columns: list[str], table: Floats) -> None:
+        """Each line as shares of its total."""
+        shares = (table / np.maximum(table.sum(axis=1, keepdims=True), 1e-300))[:20, :20].ravel()
+        colours = [blend(self.theme.panel, "#1F6FB2", share) for share in shares]
+        self.heat_map(
+            title, rows[:20], columns[:20], colours, [percent(share, 0) if share >= 0.005 else "" for share in shares]
+        )
+
+
+class ChanceChart(_CheckChart):
+    name = N_("The result against the surrogates")
+
+    def draw(self) -> None:
+        assert self.analysis.chance
+        names = checks.tested_statistics(self.analysis)
+        tests = [self.analysis.chance.test(self.analysis.benkar, name) for name in names]
+        plot = self.against_chance(
+            [_(checks.STATISTIC_NAMES[name]) for name in names], tests, [percent(test.observed) for test in tests]
+        )
+        plot.getAxis("bottom").percent = True
+
+
+class LearningChart(_CheckChart):
+    name = N_("The machine's accuracy, and where it put each class's rows")
+
+    def draw(self) -> None:
+        result, codes = self.analysis.learning, self.analysis.class_codes
+        assert result
+        runs = list(result.accuracies.T[:, : 0 if self.analysis.settings.scheme == "leave-one-out" else None])
+        plot = self.add_plot(
+            _("Accuracy"),
+            [("d", self.theme.accent, _("Mean"))] + [("o", self.theme.muted, _("Run"))] * bool(len(runs[0])),
+        )
+        plot.getAxis("bottom").percent = True
+        self.strips(plot, list(checks.LABELINGS), runs, result.means.tolist(), [percent(mean) for mean in result.means])
+        for name, confusion in zip(checks.LABELINGS, result.confusion, strict=True):
+            self.shares_map(_("{name}: each line was put into").format(name=name), codes, codes, confusion)
+
+
+class StabilityChart(_CheckChart):
+    name = N_("The mean Jaccard overlap of each class")
+
+    def draw(self) -> None:
+        analysis = self.analysis
+        assert analysis.stability
+        means = analysis.stability.jaccard(analysis.k).mean(axis=0)[:24]
+        plot = self.bars(
+            _(self.name),
+            analysis.class_names[:24],
+            means,
+            [local(f"{mean:.2f}") for mean in means],
+            analysis.class_colours[:24],
+        )
+        plot.showAxis("bottom")
+        ticks = zip(THRESHOLDS, (_("uncertain"), _("stable"), _("highly stable")), strict=True)
+        plot.getAxis("bottom").setTicks([[(0, "0"), *((value, local(f"{value:g}")) for value in THRESHOLDS), (1, "1")]])
+        labels = [Label(0.6, -0.9, _("not to be trusted"), self.theme.muted, places=((-1, 0),))]
+        for value, text in ticks:
+            self.rule(plot, value, colour=self.theme.line)
+            labels.append(Label(value, -0.9, text, self.theme.muted, places=((1, 0),), gap=1))
+        self.label(plot, labels)
+        plot.vb.setRange(xRange=(0, 1.08), yRange=(-1.4, len(means) - 0.4), padding=0)
+
+
+class ScanChart(_CheckChart):
+    name = N_("The figures for each number of classes")
+
+    def draw(self) -> None:
+        analysis, scan, theme = self.analysis, self.analysis.scan, self.theme
+        assert scan
+        lines = [
+            (scan.of("confident_share"), theme.accent, "o", _("Confident share")),
+            (scan.of("agreement"), theme.good, "t1", _("Agreement")),
+            (scan.of("between_share"), theme.doubtful, "s", _("Between / total")),
+            (scan.silhouettes, theme.muted, "d", _("Silhouette")),
+            (checks.weakest_classes(analysis), theme.bad, "t", _("Stability")),
+        ]
+        lines, band = [line for line in lines if not np.isnan(line[0]).all()], checks.chance_band(analysis)
+        known = ~np.isnan(band[:, 0])
+        key = [(symbol, colour, text) for _values, colour, symbol, text in lines]
+        plot = self.add_plot(key=[key[0], *[("s", self.pale, _("Its chance band"))] * bool(known.any()), *key[1:]])
+        plot.getAxis("bottom").set_title(_("Number of classes"))
+        plot.getAxis("bottom").setTicks([[(k, str(k)) for k in scan.ks[:: 1 + len(scan.ks) // 26].tolist()]])
+        plot.getAxis("left").percent = True
+        plot.addItem(
+            pg.BarGraphItem(
+                x=scan.ks[known],
+                width=0.5,
+                y0=band[known, 0],
+                y1=band[known, 2],
+                brush=self.pale,
+                pen=pg.mkPen(self.pale),
+            )
+            if known.any()
+            else pg.PlotCurveItem()
+        )
+        self.rule(plot, analysis.k, colour=theme.muted)
+        for values, colour, symbol, _text in lines:
+            there = ~np.isnan(values)
+            plot.addItem(
+                pg.PlotDataItem(
+                    scan.ks[there],
+                    values[there],
+                    pen=pg.mkPen(colour, width=1.5),
+                    symbol=symbol,
+                    symbolSize=8,
+                    symbolPen=None,
+                    symbolBrush=colour,
+                )
+            )
+        plot.vb.setRange(xRange=(1.5, scan.ks[-1] + 0.5), yRange=(min(0, scan.silhouettes.min()), 1.04), padding=0)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def click(self, x: float, y: float) -> None:
+        if self.analysis.scan and round(x) in self.analysis.scan.ks:
+            self.k_picked.emit(round(x))
+
+    def tip(self, x: float, y: float) -> str:
+        return _("Click to choose this number of classes.")
+
+
+class InformationChart(_CheckChart):
+    name = N_("The mutual information against the surrogates, and the two variables crossed")
+
+    def draw(self) -> None:
+        relation = relations(self.analysis)[0]
+        result = relation.result
+        plot = self.against_chance([""], [result.test], [local(f"{result.bits:.3f}")])
+        plot.getAxis("bottom").set_title(_("Bits"))
+        plot.addItem(
+            pg.PlotCurveItem(list(result.interval.percentile), [0, 0], pen=pg.mkPen(self.theme.accent, width=3))
+        )
+        plot.vb.setXRange(0, max(result.interval.percentile[1], result.surrogates.max(), 1e-3), padding=0.08)
+        title = _("{second}, within each line of {first}").format(
+            first=relation.first.title, second=relation.second.title
+        )
+        self.shares_map(title, relation.first.names, relation.second.names, result.table)
+
+
+BY_KIND: dict[Kind, type[Chart]] = {
+    "chance": ChanceChart,
+    "svm": LearningChart,
+    "stability": StabilityChart,
+    "classes": ScanChart,
+    "information": InformationChart,
+}

@@ -1,0 +1,42 @@
+"""The correlation circle: of PCA's variables, and of supplementary measurements."""
+
+import numpy as np
+import pyqtgraph as pg
+
+from benkar_app.analysis import geometry
+from benkar_app.i18n import N_, _
+from benkar_app.plots.canvas import Canvas
+from benkar_app.plots.items import Label
+from benkar_app.plots.plane import axis_title
+
+
+class Circle(Canvas):
+    name = N_("Correlation circle")
+
+    def draw(self) -> None:
+        theme, view = self.theme, self.options or geometry.View()
+        axes, arrows = view.axes_of(self.analysis), geometry.correlations(self.analysis, view)
+        plot = self.add_plot(_(self.name))
+        plot.vb.setAspectLocked(True)
+        for side, axis in zip(("bottom", "left"), axes, strict=False):
+            plot.getAxis(side).set_title(axis_title(self.analysis.eigenvalues, axis))
+        turn = np.linspace(0, 2 * np.pi, 120)
+        plot.addItem(pg.PlotCurveItem(np.cos(turn), np.sin(turn), pen=pg.mkPen(theme.line)))
+        plot.addItem(pg.PlotCurveItem([-1, 1, 0, 0], [0, 0, -1, 1], connect="pairs", pen=pg.mkPen(theme.line)))
+        labels = []
+        for name, (x, y), active in sorted(arrows, key=lambda arrow: -np.hypot(*arrow[1]))[:60]:
+            colour = theme.accent if active else theme.muted
+            plot.addItem(
+                pg.PlotDataItem(
+                    [0, x],
+                    [0, y],
+                    pen=pg.mkPen(colour, width=1.5),
+                    symbol="o",
+                    symbolSize=[0, 6],
+                    symbolPen=None,
+                    symbolBrush=colour,
+                )
+            )
+            labels.append(Label(x, y, name, theme.text if active else theme.muted, backed=True))
+        self.label(plot, labels)
+        plot.vb.setRange(xRange=(-1.1, 1.1), yRange=(-1.1, 1.1), padding=0)

@@ -1,0 +1,61 @@
+"""The figures of a report."""
+
+from collections.abc import Iterator
+
+import shiboken6
+from PySide6.QtCore import Qt
+
+from benkar_app.analysis import answers, meaning
+from benkar_app.analysis.result import Analysis
+from benkar_app.i18n import _
+from benkar_app.plots import charts, check_charts
+from benkar_app.plots.application import ensure_application
+from benkar_app.plots.canvas import Canvas
+from benkar_app.plots.circle import Circle
+from benkar_app.plots.dendrogram import Dendrogram
+from benkar_app.plots.plane import Plane
+from benkar_app.plots.saving import as_image, encode_png
+from benkar_app.plots.theme import LIGHT
+
+_WIDTH, _DPI = 760, 200  # 240 dpi across an A4 page
+
+
+def pictures(analysis: Analysis) -> Iterator[tuple[str, str, bytes, float]]:
+    """Each figure's key, caption, PNG and ratio of height to width."""
+    ensure_application()
+    lines = min(18, len(meaning.description(analysis).features))
+    wanted: list[tuple[str, type[Canvas], int, str]] = [
+        (
+            "histogram",
+            charts.Histogram,
+            280,
+            _("Each row's largest probability. Above a bin: its agreeing rows, of all its rows."),
+        ),
+        ("dendrogram", Dendrogram, 340, _("The tree and its cut. The top nodes carry their number and level.")),
+        (
+            "profiles",
+            charts.Profiles,
+            70 + 22 * lines,
+            _("How far each class departs from the average, in test values."),
+        ),
+        ("plane", Plane, 520, _("The first factorial plane.")),
+        ("circle", Circle, 420, _("The correlations of the variables with the first two axes.")),
+    ]
+    wanted += [
+        (f"{kind}_plot", chart, 250, _(chart.name) + ".")
+        for kind, chart in check_charts.BY_KIND.items()
+        if answers.answer(analysis, kind)
+    ]
+    for key, chart, height, caption in wanted:
+        if (key == "dendrogram" and not analysis.hierarchy) or (key == "circle" and analysis.settings.method != "pca"):
+            continue
+        canvas = chart(LIGHT)
+        canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        canvas.resize(_WIDTH, height)
+        canvas.show()
+        canvas.present(analysis)
+        canvas.settle()
+        png = encode_png(as_image(canvas, _DPI))
+        canvas.close()
+        shiboken6.delete(canvas)  # now, on this thread: a script has no event loop to do it later
+        yield key, caption, png, height / _WIDTH

@@ -1,0 +1,177 @@
+"""Plot items that pyqtgraph lacks. They draw plain text, so that a user's label is never read as markup."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from benkar_app.arrays import Floats
+from benkar_app.i18n import local
+from benkar_app.plots.theme import Theme, faded
+
+AROUND = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
+CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
+
+
+def plot_font(bold: bool = False) -> QFont:
+    """Sized in pixels, so that text keeps its proportions on every device that a plot is saved to."""
+    font = QFont()
+    font.setPixelSize(12)
+    font.setBold(bold)
+    return font
+
+
+def elided(text: str, width: float, bold: bool = False) -> str:
+    return QFontMetricsF(plot_font(bold)).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+
+
+def text_width(text: str, bold: bool = False) -> float:
+    return QFontMetricsF(plot_font(bold)).horizontalAdvance(text)
+
+
+def to_pixels(view: Any, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """From data to the view box's own coordinates."""
+    view.updateMatrix()
+    matrix = view.childGroup.transform()
+    return x * matrix.m11() + matrix.dx(), y * matrix.m22() + matrix.dy()
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    text: str
+    colour: str
+    bold: bool = False
+    places: Sequence[tuple[int, int]] = AROUND  # the sides of its point to try, in order
+    gap: float = 6
+    backed: bool = False  # on a pale patch, to stand out from what is beneath
+
+
+class Labels(pg.GraphicsWidget):
+    """Labels that never overlap: each takes the first free place, and one that finds none is left out."""
+
+    def __init__(self, view: Any, theme: Theme, source: Callable[[], Iterable[Label]]) -> None:
+        super().__init__(view)
+        self.view, self.theme, self.source = view, theme, source
+        self._placed: list[tuple[QRectF, str, Label]] | None = None
+        self.setZValue(50)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        view.sigTransformChanged.connect(self.invalidate)
+        view.sigResized.connect(self.invalidate)
+
+    def invalidate(self) -> None:
+        self._placed = None
+        self.setGeometry(self.view.rect())
+        self.update()
+
+    def placed(self) -> list[tuple[QRectF, str, Label]]:
+        if self._placed is None:
+            labels, area = list(self.source()), self.view.rect()
+            xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
+            taken, self._placed = np.full((len(labels), 4), -1.0), []
+            for label, x, y in zip(labels, xs.tolist(), ys.tolist(), strict=True):
+                text = elided(label.text, 220, label.bold)
+                width, height = text_width(text, label.bold) + 4, 15
+                for across, down in label.places:
+                    left, top = (
+                        x + across * (width / 2 + label.gap) - width / 2,
+                        y + down * (4 + label.gap) - height / 2,
+                    )
+                    box, used = QRectF(left, top, width, height), taken[: len(self._placed)].T
+                    if (
+                        area.contains(box)
+                        and not (
+                            (used[0] < left + width) & (used[2] > left) & (used[1] < top + height) & (used[3] > top)
+                        ).any()
+                    ):
+                        taken[len(self._placed)] = box.getCoords()
+                        self._placed.append((box, text, label))
+                        break
+        return self._placed
+
+    def paint(self, painter: QPainter, *_unused: object) -> None:
+        fonts = (plot_font(), plot_font(bold=True))
+        for box, text, label in self.placed():
+            if label.backed:
+                painter.fillRect(box, faded(self.theme.background, 0.8))
+            painter.setFont(fonts[label.bold])
+            painter.setPen(QColor(label.colour))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class Heading(pg.GraphicsWidget):
+    """A title and a key of (symbol, colour, text) entries, which wraps to the plot's width."""
+
+    def __init__(self, theme: Theme, title: str, key: Sequence[tuple[str, str, str]] = ()) -> None:
+        super().__init__()
+        self.theme, self.title, self.key = theme, title, key
+        self.setFixedHeight(20)
+
+    def _places(self) -> tuple[list[tuple[float, float, str]], float]:
+        x, y, places = (text_width(self.title, True) + 20 if self.title else 0.0), 0.0, []
+        for _symbol, _colour, text in self.key:
+            text = elided(text, min(200, self.width() - 20))
+            if x + (width := text_width(text) + 30) > self.width() + 12 and x:
+                x, y = 0.0, y + 18
+            places.append((x, y, text))
+            x += width
+        return places, y + 20
+
+    def resizeEvent(self, _event: object) -> None:
+        if self.width() > 60 and (height := self._places()[1]) != self.maximumHeight():
+            self.setFixedHeight(height)
+
+    def paint(self, painter: QPainter, *_unused: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(self.theme.text))
+        painter.setFont(plot_font(bold=True))
+        painter.drawText(QPointF(0, 13), elided(self.title, self.width(), bold=True))
+        painter.setFont(plot_font())
+        for (symbol, colour, _text), (x, y, text) in zip(self.key, self._places()[0], strict=True):
+            painter.save()
+            painter.translate(x + 6, y + 9)
+            pg.graphicsItems.ScatterPlotItem.drawSymbol(
+                painter, symbol, 11, QPen(Qt.PenStyle.NoPen), pg.mkBrush(colour)
+            )
+            painter.restore()
+            painter.drawText(QPointF(x + 16, y + 13), text)
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, side: str, theme: Theme) -> None:
+        super().__init__(side, pen=pg.mkPen(theme.line), textPen=pg.mkPen(theme.muted), maxTickLength=4)
+        self.theme, self.percent, self.whole = theme, False, False
+        self.setStyle(tickFont=plot_font(), maxTickLevel=0, tickAlpha=255)
+        self.enableAutoSIPrefix(False)
+        self.label.setFont(plot_font())
+        if side == "left":
+            self.setWidth(62)
+
+    def set_title(self, title: str) -> None:
+        """For the program's own words: pyqtgraph reads them as markup."""
+        self.setLabel(title, color=self.theme.text)
+
+    def set_names(self, names: Sequence[str], room: float = 190) -> None:
+        """One for each of the positions 0, 1, 2…"""
+        shown = [elided(name, room) for name in names]
+        self.setTicks([list(enumerate(shown))])
+        self.setStyle(tickLength=0, hideOverlappingLabels=False)
+        self.setTextPen(pg.mkPen(self.theme.text))
+        if self.orientation == "left":
+            self.setWidth(max(map(text_width, shown), default=0) + 12 + 18 * self.label.isVisible())
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        rough = abs(high - low) / max(2, size / (85 if self.orientation == "bottom" else 50)) or 1.0
+        unit = 10 ** np.floor(np.log10(rough))
+        step = next(factor * unit for factor in (1, 2, 5, 10) if factor * unit >= rough * 0.8)
+        return [(max(step, 1) if self.whole else step, 0)]
+
+    def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[str]:
+        decimals = max(0, -int(np.floor(np.log10(spacing * (100 if self.percent else 1)) + 1e-9)))
+        style = "z.2g" if decimals > 5 else f"z,.{decimals}{'%' if self.percent else 'f'}"
+        return [local(format(value, style)) for value in values]

@@ -1,0 +1,1 @@
+"""Analysis → Excel, Word, PDF, JSON and plain text."""

@@ -1,0 +1,38 @@
+"""What a report holds, whatever its format."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.tables import SECTIONS
+from benkar_app.analysis.tables.model import Spec, Table
+from benkar_app.i18n import N_
+
+PARTS = {section.key: section.name for section in SECTIONS} | {"figures": N_("Figures")}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def xml_safe(text: str) -> str:
+    """Office files cannot hold control characters, so each is shown as a replacement mark."""
+    return _NOT_IN_XML.sub("\ufffd", text)
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str
+    caption: str
+    png: bytes
+    aspect: float  # height over width
+
+
+@dataclass(frozen=True)
+class Report:
+    analysis: Analysis
+    parts: Collection[str] = tuple(PARTS)
+    figures: Sequence[Figure] = ()
+    further: Sequence[Table] = ()  # tables from outside the analysis, such as a comparison
+
+    @property
+    def specs(self) -> list[Spec]:
+        return [spec for section in SECTIONS if section.key in self.parts for spec in section.available(self.analysis)]

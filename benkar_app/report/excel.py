@@ -1,0 +1,188 @@
+"""The Excel workbook: a summary, a linked contents sheet, the figures, and a sheet for each table."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.drawing.image import Image
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.hyperlink import Hyperlink
+
+from benkar_app.analysis import answers, wording
+from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.tables.model import Table
+from benkar_app.i18n import _
+from benkar_app.progress import Progress
+from benkar_app.report.content import Figure, Report, xml_safe
+
+MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
+_TITLE, _BOLD, _NOTE = Font(bold=True, size=14), Font(bold=True), Font(italic=True, color="555555")
+_HEADER = PatternFill("solid", fgColor="DCE6F1")
+_WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
+
+
+def write_excel(path: Path, report: Report, progress: Progress) -> None:
+    with _workbook(path) as book:
+        _write_summary(book, report.analysis)
+        contents, entries = _new_sheet(book, _("Contents")), []
+        if report.figures:
+            entries.append((_write_figures(book, report.figures), _("The plots, as pictures.")))
+        for source in (*report.specs, *report.further):
+            progress.begin(_("Writing {name}").format(name=source.title))
+            table = source if isinstance(source, Table) else source.build(report.analysis)
+            entries += [(name, table.reading) for name in _write_table(book, table, progress)]
+        _write_contents(contents, entries)
+        progress.begin(_("Saving the workbook"))
+
+
+def write_table(path: Path, table: Table, progress: Progress) -> None:
+    """A workbook of one table, with nothing above its header."""
+    with _workbook(path) as book:
+        _write_table(book, table, progress, titled=False)
+
+
+@contextmanager
+def _workbook(path: Path) -> Iterator[Workbook]:
+    book = Workbook(write_only=True)
+    try:
+        yield book
+        book.save(path)
+    except BaseException:
+        # openpyxl keeps each sheet in a temporary file until the program ends, and they hold the user's data.
+        sheets: list[Any] = list(book.worksheets)
+        for sheet in sheets:
+            with suppress(Exception):
+                sheet.close()
+            with suppress(Exception):
+                sheet._writer.cleanup()
+        raise
+
+
+def _new_sheet(book: Workbook, title: str) -> Any:
+    base, taken = re.sub(r"[\\/*?:\[\]']", "", xml_safe(title)), {name.lower() for name in book.sheetnames}
+    names = (base[:31] if copy == 1 else f"{base[:25]} ({copy})" for copy in range(1, len(taken) + 2))
+    sheet = book.create_sheet(next(name for name in names if name.lower() not in taken))
+    sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight = True, 0
+    return sheet
+
+
+def _cell(sheet: Any, value: str | float | None, **style: Any) -> Any:
+    cell = WriteOnlyCell(sheet, xml_safe(value) if isinstance(value, str) else value)
+    if isinstance(value, str):
+        cell.data_type = "s"  # openpyxl would take =1+1 for a formula, and #N/A for an error
+    for name, setting in style.items():
+        setattr(cell, name, setting)
+    return cell
+
+
+def _write_summary(book: Workbook, analysis: Analysis) -> None:
+    sheet, benkar, test = _new_sheet(book, _("Summary")), analysis.benkar, analysis.verdict_test
+    sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 32, 110
+    sheet.sheet_view.showGridLines = False
+
+    def line(name: str, value: str | float, number_format: str = "0.0%") -> None:
+        style = {} if isinstance(value, str) else {"number_format": number_format}
+        sheet.append(
+            [_cell(sheet, name, font=_BOLD, alignment=_WRAPPED), _cell(sheet, value, alignment=_WRAPPED, **style)]
+        )
+
+    def block(name: str, texts: Sequence[str]) -> None:
+        for place, text in enumerate(texts):
+            line("" if place else name, text)
+
+    sheet.append([_cell(sheet, _("Verdict"), font=_TITLE), _cell(sheet, wording.headline(analysis), font=_TITLE)])
+    block("", [wording.scope(analysis), *wording.explanation(analysis), *wording.advice(analysis)])
+    sheet.append([])
+    line(_("Agreement"), benkar.agreement)
+    line(_("Confident share"), benkar.confident_share)
+    if benkar.edge_moved:
+        line(_("Share behind the verdict"), benkar.verdict_share)
+    if test:
+        line(_("Chance level"), test.mean)
+        line("p", test.p_value, "0.000")
+    line(_("Between / total"), benkar.between_share)
+    for kind, question in answers.QUESTIONS.items():
+        if kind != "chance" and (said := answers.answer(analysis, kind)):
+            block(_(question), [*said, _(answers.HOW[kind])])
+    sheet.append([])
+    for name, value in wording.setting_lines(analysis):
+        line(name, value)
+    block(_("Set aside"), wording.left_out(analysis))
+    block(_("Notes in the file"), analysis.dataset.notes)
+    line(_("Methods"), wording.methods(analysis))
+    line(_("Command"), wording.command(analysis))
+
+
+def _write_contents(sheet: Any, entries: list[tuple[str, str]]) -> None:
+    sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 34, 110
+    sheet.sheet_view.showGridLines = False
+    sheet.append([_cell(sheet, _("Contents"), font=_TITLE)])
+    for row, (name, reading) in enumerate(entries, 2):
+        link = _cell(sheet, name, font=Font(color="0563C1", underline="single"), alignment=_WRAPPED, row=row, column=1)
+        link.hyperlink = Hyperlink(f"A{row}", location=f"'{name}'!A1")
+        sheet.append([link, _cell(sheet, reading, alignment=_WRAPPED)])
+
+
+def _write_figures(book: Workbook, figures: Sequence[Figure]) -> str:
+    sheet, row = _new_sheet(book, _("Figures")), 1
+    sheet.sheet_view.showGridLines = False
+    for figure in figures:
+        image = Image(io.BytesIO(figure.png))
+        image.width, image.height = 760, round(760 * figure.aspect)
+        sheet.append([_cell(sheet, figure.caption, font=_BOLD)])
+        sheet.add_image(image, f"A{row + 1}")
+        for _row in range(rows := image.height // 18 + 2):
+            sheet.append([])
+        row += rows + 1
+    return str(sheet.title)
+
+
+def _write_table(book: Workbook, table: Table, progress: Progress, titled: bool = True) -> list[str]:
+    """What passes Excel's last row or column goes on in another sheet."""
+    names, top = [], 4 if titled else 1
+    sample = np.unique(np.linspace(0, len(table) - 1, min(len(table), 200)).astype(np.intp))
+    for first in range(1, max(2, len(table.columns)), MAX_COLUMNS - 1):
+        part = Table(table.title, table.reading, [table.columns[0], *table.columns[first : first + MAX_COLUMNS - 1]])
+        lines = part.lines(progress)
+        for _start in range(0, max(1, len(table)), MAX_ROWS - top):
+            sheet = _new_sheet(book, table.title)
+            names.append(sheet.title)
+            for place, column in enumerate(part.columns, 1):
+                longest = max(map(len, [column.title, *column.shown(sample)]))
+                sheet.column_dimensions[get_column_letter(place)].width = min(100, max(8, 1.1 * longest + 2))
+            sheet.freeze_panes = f"B{top + 1}"
+            if titled:
+                sheet.append([_cell(sheet, table.title, font=_TITLE)])
+                sheet.append([_cell(sheet, table.reading, font=_NOTE)])
+                sheet.append([])
+            sides = [Alignment(horizontal="right" if column.format else "left") for column in part.columns]
+            headers = zip(part.columns, sides, strict=True)
+            sheet.append([_cell(sheet, each.title, font=_BOLD, fill=_HEADER, alignment=side) for each, side in headers])
+            _append_lines(sheet, part, islice(lines, MAX_ROWS - top))
+    return names
+
+
+def _append_lines(sheet: Any, table: Table, lines: Iterator[tuple[Any, ...]]) -> None:
+    # A row is written as soon as it is appended, so one styled cell can serve a whole column.
+    cells = [
+        _cell(sheet, None, number_format=column.format.excel if column.format else "General")
+        for column in table.columns
+    ]
+
+    def filled(cell: Any, value: Any) -> Any:
+        if isinstance(value, str):
+            cell._value, cell.data_type = xml_safe(value), "s"
+        else:
+            cell._value, cell.data_type = value, "n"
+        return cell
+
+    for line in lines:
+        sheet.append(list(map(filled, cells, line)))

@@ -1,0 +1,103 @@
+"""The report as a short paper: a list of blocks that Word and PDF each lay out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from benkar_app.analysis import answers, wording
+from benkar_app.analysis.tables.checks import BY_KIND
+from benkar_app.analysis.tables.model import Table
+from benkar_app.i18n import _
+from benkar_app.report.content import Figure, Report, xml_safe
+
+_MOST_LINES = 60  # a longer table belongs in the workbook
+_MOST_COLUMNS = 9
+_SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "eigenvalue_intervals", "scan", "information"}
+
+
+@dataclass(frozen=True)
+class Text:
+    style: Literal["title", "heading", "subheading", "verdict", "body", "bullet", "caption", "note", "code"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    cells: list[list[str]]  # the header first
+    numeric: list[bool]
+    colours: list[str]  # a swatch before each line, if the lines are classes
+
+    @property
+    def widths(self) -> list[float]:
+        """Each column's share of the width. A header may wrap; a number may not."""
+        needs = []
+        for header, *cells in zip(*self.cells, strict=True):
+            needs.append(3 + min(60, max(map(len, [*cells, *header.split(), ""]))))
+        needs[0] += 2 * bool(self.colours)
+        return [need / sum(needs) for need in needs]
+
+
+Block = Text | Grid | Figure
+
+
+def blocks(report: Report) -> Iterator[Block]:
+    for block in _Outline(report).write():
+        yield Text(block.style, xml_safe(block.text)) if isinstance(block, Text) else block
+
+
+class _Outline:
+    def __init__(self, report: Report) -> None:
+        self.report, self.analysis = report, report.analysis
+        self.specs = {spec.key: spec for spec in report.specs}
+        self.figures = {figure.key: figure for figure in report.figures}
+        self.table_count = self.figure_count = 0
+
+    def write(self) -> Iterator[Block]:
+        analysis = self.analysis
+        yield Text("title", _("BENKAR report: {name}").format(name=analysis.dataset.name))
+        yield Text("note", wording.scope(analysis))
+        yield Text("verdict", wording.headline(analysis))
+        yield from (Text("body", text) for text in wording.explanation(analysis) + wording.advice(analysis))
+        yield from self.show("histogram")
+        sections = {
+            _("The classes"): ("classes", "dendrogram", "portraits", "profiles", "probabilities", "crossing"),
+            _("The map"): ("plane", "circle", "eigenvalues", "columns"),
+        }
+        for heading, keys in sections.items():
+            if content := list(self.show(*keys)):
+                yield from (Text("heading", heading), *content)
+        answered = {kind: said for kind in answers.QUESTIONS if (said := answers.answer(analysis, kind))}
+        if answered and "validation" in self.report.parts:
+            yield Text("heading", _("Validation"))
+            for kind, said in answered.items():
+                yield Text("subheading", _(answers.QUESTIONS[kind]))
+                yield Text("body", " ".join(said) + " " + _(answers.HOW[kind]))
+                yield from self.show(f"{kind}_plot", *(key for key in BY_KIND[kind] if key in _SHORT))
+        for table in self.report.further:
+            yield from self.table(table)
+        yield Text("heading", _("Methods"))
+        yield Text("body", wording.methods(analysis))
+        yield from (Text("bullet", line) for line in wording.left_out(analysis))
+        yield from (Text("body", _("This command gives the analysis again:")), Text("code", wording.command(analysis)))
+        yield Text("heading", _("References"))
+        yield from (Text("note", reference) for reference in wording.REFERENCES[: 3 if analysis.learning else 2])
+
+    def show(self, *keys: str) -> Iterator[Block]:
+        for key in keys:
+            if figure := self.figures.get(key):
+                self.figure_count += 1
+                caption = _("Figure {number}. {text}").format(number=self.figure_count, text=figure.caption)
+                yield from (figure, Text("note", caption))
+            elif key in self.specs:
+                yield from self.table(self.specs[key].build(self.analysis))
+
+    def table(self, table: Table) -> Iterator[Block]:
+        self.table_count += 1
+        yield Text("caption", _("Table {number}. {text}").format(number=self.table_count, text=table.title))
+        columns = table.columns if len(table.columns) <= _MOST_COLUMNS + 1 else table.columns[: _MOST_COLUMNS + 1]
+        lines = slice(0, _MOST_LINES)
+        cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
+        colours = list(columns[0].colours[lines]) if columns[0].index is None else []
+        yield Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
+        cut = len(table) > _MOST_LINES or len(columns) < len(table.columns)
+        yield Text("note", table.reading + (" " + _("The whole table is in the Excel workbook.")) * cut)

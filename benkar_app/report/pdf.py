@@ -1,0 +1,152 @@
+"""The report as a PDF file, laid out by Qt."""
+
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFont,
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPalette,
+    QPdfWriter,
+    QTextDocument,
+)
+
+from benkar_app.i18n import _
+from benkar_app.plots.application import ensure_application
+from benkar_app.progress import Progress
+from benkar_app.report.content import Figure, Report
+from benkar_app.report.paper import Block, Grid, blocks
+
+_DPI = 96  # the screen's, at which Qt's pixel sizes keep their meaning
+_FOOTER = 28
+_BLUE = "color: #1F4E79; font-weight: bold"
+_STYLES = {
+    "title": f"font-size: 24px; {_BLUE}",
+    "verdict": f"font-size: 19px; {_BLUE}; margin-top: 14px",
+    "heading": f"font-size: 18px; {_BLUE}; margin-top: 18px",
+    "subheading": f"font-size: 15px; {_BLUE}; margin-top: 14px",
+    "caption": f"font-size: 12px; {_BLUE}; margin-top: 12px",
+    "note": "font-size: 11px; color: #555555",
+    "bullet": "margin-left: 16px",
+    "code": "font-size: 11px; font-family: Consolas, monospace",
+    "body": "",
+}
+
+
+def write_pdf(path: Path, report: Report, progress: Progress) -> None:
+    progress.begin(_("Writing the report"))
+    ensure_application()
+    output = QBuffer()  # Qt does not report a full disk, so Python writes the file
+    output.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(output)
+    writer.setResolution(_DPI)
+    writer.setPageLayout(
+        QPageLayout(
+            QPageSize(QPageSize.PageSizeId.A4),
+            QPageLayout.Orientation.Portrait,
+            QMarginsF(20, 18, 20, 12),
+            QPageLayout.Unit.Millimeter,
+        )
+    )
+    writer.setCreator("BENKAR")
+    width, height = writer.width(), writer.height() - _FOOTER
+    painter, page, y = QPainter(writer), 1, 0.0
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    try:
+        for group in _kept_together(list(blocks(report))):
+            progress.check()
+            document = _document(group, writer, width)
+            tall = document.size().height()
+            if tall > height:  # a long table: Qt breaks it between lines, and repeats its header
+                document.setPageSize(QSizeF(width, height))
+            for part in range(document.pageCount()):
+                if y and y + tall > height:
+                    _number_page(painter, page, width, height)
+                    writer.newPage()
+                    page, y = page + 1, 0.0
+                _draw(painter, document, QRectF(0, part * height, width, height), y)
+                y += min(tall, height)
+        _number_page(painter, page, width, height)
+    finally:
+        painter.end()
+    path.write_bytes(output.data().data())
+
+
+def _kept_together(items: list[Block]) -> list[list[Block]]:
+    """A heading stays with what follows it, and a figure or table with its caption and note."""
+    groups: list[list[Block]] = [[]]
+    for block in items:
+        groups[-1].append(block)
+        if getattr(block, "style", "") in ("body", "note", "bullet", "code"):
+            groups.append([])
+    return [group for group in groups if group]
+
+
+def _document(group: list[Block], writer: QPdfWriter, width: int) -> QTextDocument:
+    document, font, html = QTextDocument(), QFont(), []
+    font.setPixelSize(13)
+    document.documentLayout().setPaintDevice(writer)
+    document.setUseDesignMetrics(True)
+    document.setDefaultFont(font)
+    document.setDocumentMargin(3)
+    for block in group:
+        if isinstance(block, Figure):
+            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(block.key), QImage.fromData(block.png))
+            html.append(
+                f'<p><img src="{block.key}" width="{width - 8}" height="{round((width - 8) * block.aspect)}"></p>'
+            )
+        elif isinstance(block, Grid):
+            html.append(_table(block))
+        else:
+            text = "• " * (block.style == "bullet") + escape(block.text)
+            html.append(f'<p style="margin-top: 4px; margin-bottom: 4px; {_STYLES[block.style]}">{text}</p>')
+    # Qt drops the margin above a document's first paragraph.
+    lead = '<p style="font-size: 4px; margin: 0">&nbsp;</p>' * (
+        getattr(group[0], "style", "") not in ("body", "bullet", "note")
+    )
+    document.setHtml(lead + "".join(html))
+    document.setTextWidth(width)
+    return document
+
+
+def _table(grid: Grid) -> str:
+    rows = []
+    for number, line in enumerate(grid.cells):
+        cells = []
+        for place, (text, width) in enumerate(zip(line, grid.widths, strict=True)):
+            colour = grid.colours[number - 1] if grid.colours and number and not place else ""
+            content = f'<span style="color: {colour}">■</span> ' * bool(colour) + escape(text)
+            side = "right" if grid.numeric[place] else "left"
+            style = "font-weight: bold;" * (not number) + "padding-left: 12px" * (side == "left" and place > 0)
+            cells.append(f'<td align="{side}" width="{width:.0%}" style="{style}">{content}</td>')
+        shade = "#DCE6F1" if not number else "#F4F6F8" if number % 2 == 0 else "#FFFFFF"
+        rows.append(f'<tr bgcolor="{shade}">{"".join(cells)}</tr>')
+    opening = '<table width="100%" cellspacing="0" cellpadding="3" style="font-size: 11px">'
+    return f"{opening}<thead>{rows[0]}</thead>{''.join(rows[1:])}</table>"
+
+
+def _draw(painter: QPainter, document: QTextDocument, part: QRectF, y: float) -> None:
+    context = QAbstractTextDocumentLayout.PaintContext()
+    context.clip = part  # type: ignore[attr-defined]
+    context.palette.setColor(QPalette.ColorRole.Text, QColor("black"))  # type: ignore[attr-defined]
+    painter.save()
+    painter.translate(0, y - part.top())
+    painter.setClipRect(part)
+    document.documentLayout().draw(painter, context)
+    painter.restore()
+
+
+def _number_page(painter: QPainter, page: int, width: int, height: int) -> None:
+    font = QFont()
+    font.setPixelSize(11)
+    painter.setFont(font)
+    painter.setPen(QColor("#555555"))
+    painter.drawText(
+        QRectF(0, height, width, _FOOTER), Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, str(page)
+    )
