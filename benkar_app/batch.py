@@ -215,7 +215,7 @@ def _run(options: argparse.Namespace) -> None:
     dataset = opening.with_supplementary_rows(dataset, settings, options.supplementary_rows or ())
     analysis = run(dataset, settings, project.results.get(project.current), progress)
     kinds = None if options.validate is None else [kind.lower() for kind in options.validate]
-    pairs = [(*options.information, "")[:2]] if options.information else []
+    pairs = [(options.information[0], "".join(options.information[1:]))] if options.information else []
     analysis = validate(analysis, kinds, pairs, progress)
     _write(options, analysis, project, progress)
 

@@ -57,7 +57,7 @@ class _Formatter(string.Formatter):
 class _Message(str):
     """Fields with a number format, such as {share:.1%}, are written with the user's marks."""
 
-    def format(self, *args: Any, **values: Any) -> str:  # type: ignore[override]
+    def format(self, *args: Any, **values: Any) -> str:
         return _Formatter().format(str(self), *args, **values)
 
 

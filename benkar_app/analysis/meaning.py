@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,13 +24,12 @@ NOTABLE = 2.0  # the size of test value that is worth a mention
 
 def remembered(function: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
     """Compute once for each analysis, and forget with it."""
-    cache: WeakKeyDictionary[Analysis, T] = WeakKeyDictionary()
 
     @wraps(function)
     def cached(analysis: Analysis) -> T:
-        if analysis not in cache:
-            cache[analysis] = function(analysis)
-        return cache[analysis]
+        if function not in analysis.memory:
+            analysis.memory[function] = function(analysis)
+        return analysis.memory[function]
 
     return cached
 
@@ -55,10 +53,11 @@ def _usable(variable: Variable, rows: Ints) -> str:
     return N_("some of its cells are not numbers") if wrong else ""
 
 
+@remembered
 def describing_variables(analysis: Analysis) -> tuple[list[Variable], dict[str, str]]:
     """The supplementary variables that can describe the classes, and why the others cannot."""
     variables = [analysis.dataset[name] for name in analysis.settings.supplementary or ()]
-    faults = {each.name: _(why) for each in variables if (why := _usable(each, analysis.clean.rows))}
+    faults = {each.name: why for each in variables if (why := _usable(each, analysis.clean.rows))}
     return [variable for variable in variables if variable.name not in faults], faults
 
 

@@ -46,7 +46,7 @@ def classify_new(analysis: Analysis, other: Dataset) -> Table:
         columns.append(column)
     table = np.column_stack(columns)
     if analysis.settings.method == "ca":
-        refuse(~table.any(axis=1), _(ALL_ZERO))
+        refuse(table.sum(axis=1) == 0, _(ALL_ZERO))
 
     placed, benkar = why == 0, analysis.benkar
     points = analysis.space.project(table[placed])[:, : benkar.centres.shape[1]]

@@ -1,7 +1,8 @@
 """The finished analysis."""
 
+import copy
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -84,6 +85,7 @@ class Analysis:
     unit_of_row: Ints  # where each row is in `benkar`'s arrays
     given_names: tuple[str, ...] = ()  # the classes' names in a partition made elsewhere
     checks: tuple[Check, ...] = ()
+    memory: dict[object, Any] = field(default_factory=dict, init=False)  # for `meaning.remembered`
 
     def __repr__(self) -> str:
         return f"<Analysis of {len(self.unit_of_row)} rows: {self.k} classes, {self.verdict}>"
@@ -227,10 +229,25 @@ class Analysis:
     def class_colours(self) -> list[str]:
         return self._styled("colour", [PALETTE[number % len(PALETTE)] for number in range(self.k)])
 
-    def _styled(self, field: str, defaults: Any) -> list[str]:
-        chosen = {style.members: getattr(style, field) for style in self.settings.styles}
+    def _styled(self, aspect: str, defaults: Any) -> list[str]:
+        chosen = {style.members: getattr(style, aspect) for style in self.settings.styles}
         keys = self.class_keys if chosen else defaults
         return [chosen.get(key) or default for key, default in zip(keys, defaults, strict=True)]
+
+    def with_checks(self, checks: tuple[Check, ...]) -> "Analysis":
+        """A copy that keeps the cached values, none of which depends on the validations."""
+        twin = copy.copy(self)
+        object.__setattr__(twin, "checks", checks)
+        return twin
+
+    def shares_tree(self, other: "Analysis") -> bool:
+        """Whether the validations of the one hold for the other, given the same conditions."""
+        if self.hierarchy or other.hierarchy:
+            return self.hierarchy is other.hierarchy
+        same_space = (
+            self.factors.point_of_row is other.factors.point_of_row and self.settings.axes == other.settings.axes
+        )
+        return same_space and np.array_equal(self.classes, other.classes)
 
     def conditions(self, kind: Kind) -> dict[str, Any]:
         conditions = {name: getattr(self.settings, name) for name in _CONDITIONS[kind]}

@@ -26,8 +26,8 @@ _MAX_INDICATORS = 200_000_000  # distinct rows × categories
 SLOW_SETTINGS = ("selection", "method", "standardise", "axes", "linkage", "pregroup")
 
 
-def needs_new_tree(analysis: Analysis, dataset: Dataset, settings: Settings) -> bool:
-    return analysis.dataset is not dataset or _differ(analysis.settings, settings, SLOW_SETTINGS)
+def needs_new_tree(old_data: Dataset, old: Settings, new_data: Dataset, new: Settings) -> bool:
+    return old_data is not new_data or _differ(old, new, SLOW_SETTINGS)
 
 
 def _differ(old: Settings, new: Settings, names: tuple[str, ...]) -> bool:
@@ -65,8 +65,7 @@ def run(
         previous = None
     if settings.partition:
         analysis = _of_partition(settings, table, factors)
-        same = previous is not None and np.array_equal(previous.classes, analysis.classes)
-        return replace(analysis, checks=previous.checks) if previous and same else analysis
+        return analysis.with_checks(previous.checks) if previous and analysis.shares_tree(previous) else analysis
 
     grown = previous.hierarchy if previous else None
     grown = grown or Hierarchy(tree.over(factors.point_of_row) if tree else _grow(factors, progress), factors)

@@ -190,6 +190,11 @@ class Settings:
         )
         return replace(self, columns=columns, supplementary=supplementary, **single)
 
+    def with_method(self, method: Method, dataset: Dataset) -> "Settings":
+        """Roles that are still as they were guessed are guessed again: words can be active in MCA only."""
+        unguessed = replace(self, columns=None, supplementary=None)
+        return replace(unguessed if unguessed.settled(dataset) == self else self, method=method).settled(dataset)
+
     def with_role(self, names: Iterable[str], role: Role, order: Iterable[str]) -> "Settings":
         changed: dict[str, Role] = dict.fromkeys(names, role)
         return self.with_roles({n: r for n, r in self.roles().items() if n not in changed} | changed, order)

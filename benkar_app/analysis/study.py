@@ -104,7 +104,7 @@ def load_project(path: Path, progress: Progress) -> Project:
     with read_project(path, progress) as (dataset, manifest):
         dataset, plans, results = replace(dataset, arguments=(path.name,)), [], {}
         for key, entry in enumerate(manifest["analyses"]):
-            stored = {
+            stored: dict[str, Any] = {
                 name: tuple(value) if isinstance(value, list) else value for name, value in entry["settings"].items()
             }
             stored["styles"] = tuple(ClassStyle(**style) for style in stored["styles"])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -88,7 +88,7 @@ def check_classes(analysis: Analysis, progress: Progress) -> Check:
 
 def lesson_of(analysis: Analysis) -> tuple[learning.Lesson, learning.Plan]:
     settings, clean = analysis.settings, analysis.clean
-    table = np.column_stack((clean.values, analysis.classes - 1, analysis.nearest - 1))
+    table = np.column_stack((clean.values, analysis.classes - 1.0, analysis.nearest - 1.0))
     units = Respondents.of(table, clean.weights, analysis.weights_count)
     values, categories = units.values[:, :-2], analysis.space.recipe.categories
     lesson = learning.Lesson(
@@ -179,7 +179,7 @@ def relations(analysis: Analysis) -> list[Relation]:
 
 
 def with_check(analysis: Analysis, check: Check) -> Analysis:
-    return replace(analysis, checks=(*analysis.checks, check))
+    return analysis.with_checks((*analysis.checks, check))
 
 
 _STEPS: dict[Kind, tuple[str, Callable[[Analysis, Progress], Check]]] = {

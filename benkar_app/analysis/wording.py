@@ -148,7 +148,7 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 5) -
 
 
 def unused_columns(analysis: Analysis) -> dict[str, str]:
-    return analysis.unused_columns | meaning.describing_variables(analysis)[1]
+    return analysis.unused_columns | {name: _(why) for name, why in meaning.describing_variables(analysis)[1].items()}
 
 
 def advice(analysis: Analysis) -> list[str]:

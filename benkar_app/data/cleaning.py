@@ -173,7 +173,7 @@ def clean(dataset: Dataset, selection: Selection) -> CleanTable:
     if selection.partition:
         ledger.leave_out(dataset[selection.partition].is_missing & active, NO_VALUE, selection.partition)
     if selection.values == "counts" and columns:
-        ledger.leave_out(~np.any(columns, axis=0), ALL_ZERO)
+        ledger.leave_out(np.logical_and.reduce([column == 0 for column in columns]), ALL_ZERO)
     rows = np.flatnonzero(ledger.kept & active)
     _need_rows(len(rows), ledger)
 
@@ -195,7 +195,7 @@ def clean(dataset: Dataset, selection: Selection) -> CleanTable:
     _need_columns([variable for variable, _column in kept], dataset, dropped)
     values = np.array([column for _variable, column in kept]).T
     if selection.values == "counts" and dropped:
-        ledger.leave_out(~values.any(axis=1), ALL_ZERO)
+        ledger.leave_out(values.sum(axis=1) == 0, ALL_ZERO)
     extra = np.flatnonzero(ledger.kept & ~active)
     return CleanTable(
         dataset,

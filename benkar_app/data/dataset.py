@@ -91,6 +91,22 @@ class Variable:
         return np.unique(self.numbers[~np.isnan(self.numbers)])
 
     @cached_property
+    def missing_count(self) -> int:
+        return int(np.count_nonzero(self.is_missing))
+
+    @cached_property
+    def histogram(self) -> Ints:
+        """A few counts that show its shape; none for free text."""
+        if self.kind == "category":
+            return np.bincount(self.categories[0] + 1)[1:13]
+        if self.kind == "number" and len(self.levels) <= 12:
+            return np.array([np.count_nonzero(self.numbers == level) for level in self.levels], np.intp)
+        numbers = self.numbers[np.abs(self.numbers) < 1e100] if self.kind == "number" else self.numbers[:0]
+        if not len(numbers):
+            return np.empty(0, np.intp)
+        return np.bincount(((numbers - numbers.min()) / (np.ptp(numbers) or 1) * 11.999).astype(np.intp))
+
+    @cached_property
     def is_whole(self) -> bool:
         return bool((self.levels == np.rint(self.levels)).all())
 

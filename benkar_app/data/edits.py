@@ -1,8 +1,10 @@
 """Edits. Each returns a new Dataset, so undoing one is just going back to the old."""
 
+import csv
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +22,12 @@ from benkar_app.i18n import _
 def typed(texts: Sequence[str], decimal: str) -> Cells:
     """What someone typed. Where a number could be read in two ways, their own `decimal` mark decides."""
     return Readings.of(Cells.of_text(text_array(texts))).read(decimal)
+
+
+def pasted_block(text: str, decimal: str) -> list[Cells]:
+    """The columns of a block that was copied from a spreadsheet."""
+    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t")) or [[""]]
+    return [typed(column, decimal) for column in zip_longest(*(row or [""] for row in rows), fillvalue="")]
 
 
 def paste(dataset: Dataset, rows: Ints, column: int, block: Sequence[Cells]) -> Dataset:
@@ -93,6 +101,10 @@ def declare_missing(dataset: Dataset, codes: Mapping[str, Iterable[float]], real
         else:
             changed.append(replace(variable, missing_codes=tuple(sorted({*variable.missing_codes, *values}))))
     return dataset.with_variables(*changed)
+
+
+def treat_as(dataset: Dataset, names: Iterable[str], categories: bool) -> Dataset:
+    return dataset.with_variables(*(replace(dataset[name], as_categories=categories) for name in names))
 
 
 def map_answers(dataset: Dataset, names: Iterable[str], numbers: Mapping[str, float]) -> Dataset:

@@ -23,4 +23,4 @@ def variables_of(frame: "pd.DataFrame", decimal: str | None = None) -> list[Vari
 def cells_of(series: "pd.Series") -> Cells:
     if series.dtype.kind in "iufb":
         return Cells.of_numbers(series.to_numpy(float, copy=True, na_value=np.nan))
-    return Cells.of(series.astype(object).to_numpy(object, na_value=None).tolist())  # type: ignore[arg-type]
+    return Cells.of(np.where(series.isna(), None, series.astype(object)).tolist())  # type: ignore[call-overload]

@@ -86,7 +86,9 @@ class Readings:
     @cached_property
     def is_numeric(self) -> bool:
         numbers = (~np.isnan(self.point) | ~np.isnan(self.comma))[self.index] | self.cells.is_number
-        return 2 * np.count_nonzero(numbers) >= np.count_nonzero(to_mask(self.texts.is_valid())[self.index] | numbers)
+        return bool(
+            2 * np.count_nonzero(numbers) >= np.count_nonzero(to_mask(self.texts.is_valid())[self.index] | numbers)
+        )
 
     @cached_property
     def evidence(self) -> set[str]:

@@ -118,12 +118,12 @@ def _label(dataset: Dataset, guesses: dict[str, Guess]) -> str | None:
 def _is_weight(variable: Variable, others: Sequence[Variable]) -> bool:
     """Among measurements, a column called weight is more likely in kilograms."""
     answers = [each for each in others if each is not variable and len(each.levels) <= _SCALE_TOP + 2]
-    return 2 * len(answers) > len(others) - 1 or 0.5 < np.nanmean(variable.numbers) < 2
+    return bool(2 * len(answers) > len(others) - 1 or 0.5 < np.nanmean(variable.numbers) < 2)
 
 
 def _is_off_scale(variable: Variable, top: float) -> bool:
     answers = variable.numbers[~np.isnan(variable.numbers) & ~np.isin(variable.numbers, list(_CODES))]
-    return len(answers) > 0 and np.median(answers) > max(1.5 * top, _SCALE_TOP)
+    return bool(len(answers) > 0 and np.median(answers) > max(1.5 * top, _SCALE_TOP))
 
 
 def rating_scale(variables: Sequence[Variable]) -> tuple[float, float] | None:

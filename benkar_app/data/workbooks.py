@@ -3,6 +3,8 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,19 +27,32 @@ _LONG_REPEAT = re.compile(
 
 
 def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Grid:
+    with _opened(path, progress) as workbook:
+        sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in sheets)
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or list(names)
+        if not names:
+            return Grid([], options)
+        sheet = _choose(workbook, [_named(options.sheet, names)] if options.sheet else visible, progress)
+        return Grid(_columns(sheet, progress), replace(options, sheet=sheet.name), names)
+
+
+@contextmanager
+def _opened(path: Path, progress: Progress) -> Iterator[CalamineWorkbook]:
     try:
         _check_size(path, progress)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-            names = tuple(sheet.name for sheet in sheets)
-            visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or list(names)
-            if not names:
-                return Grid([], options)
-            sheet = _choose(workbook, [_named(options.sheet, names)] if options.sheet else visible, progress)
-            return Grid(_columns(sheet, progress), replace(options, sheet=sheet.name), names)
+            yield workbook
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
         message = _("{name} cannot be read as a workbook. It may be damaged or have a password ({cause}).")
         raise InputError(message.format(name=path.name, cause=error), "damaged") from error
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    """None, if it is not a workbook that can be read."""
+    with suppress(InputError, OSError), _opened(path, Progress()) as workbook:
+        return tuple(sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+    return ()
 
 
 def _named(wanted: str, names: tuple[str, ...]) -> str:

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
@@ -39,6 +39,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.options: Any = None
         self.selected: Mask | None = None
         self.plots: list[Any] = []
+        self._layers: list[Labels] = []  # Qt would keep the items, but not their Python halves
         self._pressed = QPointF()
         self.setBackground(theme.background)
         self.ci.layout.setContentsMargins(8, 8, 14, 6)
@@ -46,6 +47,9 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.ci.layout.setHorizontalSpacing(18)
         self.setAccessibleName(_(self.name))
         self.setMinimumSize(180, 130)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def present(self, analysis: Analysis, options: Any = None, keep_view: bool = False) -> None:
         ranges = self.plots[0].vb.viewRange() if keep_view and self.plots else None
@@ -58,7 +62,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.select(None)
 
     def wipe(self) -> None:
-        self.plots = []
+        self.plots, self._layers = [], []
         for item in reversed(list(self.ci.items)):
             self.ci.removeItem(item)
             item.deleteLater()
@@ -105,7 +109,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         return plot
 
     def label(self, plot: Any, labels: Sequence[Label] | Callable[[], Iterable[Label]]) -> Labels:
-        return Labels(plot.vb, self.theme, labels if callable(labels) else lambda: labels)
+        self._layers.append(Labels(plot.vb, self.theme, labels if callable(labels) else lambda: labels))
+        return self._layers[-1]
 
     def draw(self) -> None:
         raise NotImplementedError

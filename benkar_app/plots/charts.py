@@ -181,9 +181,13 @@ class Contributions(Chart):
     name = N_("Contributions")
 
     def draw(self) -> None:
-        axis, columns, names = self.options or 0, self.analysis.space.columns, self.analysis.clean.features
+        (axis, flipped), columns, names = (
+            self.options or (0, False),
+            self.analysis.space.columns,
+            self.analysis.clean.features,
+        )
         order = np.argsort(-columns.contributions[:, axis], kind="stable")[:8]
-        shares, positive = columns.contributions[order, axis], columns.coordinates[order, axis] > 0
+        shares, positive = columns.contributions[order, axis], (columns.coordinates[order, axis] > 0) != flipped
         texts = [f"{percent(share, 0)} {'+' if side else '−'}" for share, side in zip(shares, positive, strict=True)]
         colours = [self.theme.accent if side else self.pale for side in positive]
         self.bars(

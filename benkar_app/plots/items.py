@@ -73,7 +73,9 @@ class Labels(pg.GraphicsWidget):
         if self._placed is None:
             labels, area = list(self.source()), self.view.rect()
             xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
-            taken, self._placed = np.full((len(labels), 4), -1.0), []
+            # The markers of the important labels are in the way too.
+            marked = [(x - 4, y - 4, x + 4, y + 4) for each, x, y in zip(labels, xs, ys, strict=True) if each.bold]
+            taken, self._placed = np.vstack((np.full((len(labels), 4), -1.0), *marked)), []
             for label, x, y in zip(labels, xs.tolist(), ys.tolist(), strict=True):
                 text = elided(label.text, 220, label.bold)
                 width, height = text_width(text, label.bold) + 4, 15
@@ -82,7 +84,7 @@ class Labels(pg.GraphicsWidget):
                         x + across * (width / 2 + label.gap) - width / 2,
                         y + down * (4 + label.gap) - height / 2,
                     )
-                    box, used = QRectF(left, top, width, height), taken[: len(self._placed)].T
+                    box, used = QRectF(left, top, width, height), taken.T
                     if (
                         area.contains(box)
                         and not (

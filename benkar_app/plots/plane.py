@@ -235,7 +235,8 @@ class Plane(Canvas):
         if self._shows_columns:
             names = analysis.clean.features
             for place in geometry.worth_naming(found.column_merits, rule, np.arange(len(names)), 80):
-                yield Label(*found.columns[place], names[place], theme.text, True, gap=8, backed=True)
+                x, y = found.columns[place]
+                yield Label(x, y, names[place], theme.text, True, gap=8, backed=True)
         if self.options.supplementary:
             for (x, y), name in zip(found.extras[:60].tolist(), found.extra_names, strict=False):
                 yield Label(x, y, name, theme.muted, backed=True)
@@ -248,7 +249,7 @@ class Plane(Canvas):
             names = analysis.clean.labels.take(analysis.row_of_unit[points]).to_pylist()
             for point, name in zip(points, names, strict=True):
                 more = f" +{found.sizes[point] - 1}" * bool(found.sizes[point] > 1)
-                yield Label(*found.rows[point], name + more, theme.text)
+                yield Label(found.rows[point, 0], found.rows[point, 1], name + more, theme.text)
 
     def _near(self, points: Floats, x: float, y: float) -> Ints:
         """The points at the spot that is nearest to the pointer, if one is within reach."""

@@ -53,7 +53,7 @@ def as_pdf(canvas: Canvas) -> bytes:
     output.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(output)
     writer.setResolution(_SCREEN_DPI)
-    size = QSizeF(canvas.size()) / _SCREEN_DPI
+    size = QSizeF(canvas.width() / _SCREEN_DPI, canvas.height() / _SCREEN_DPI)
     writer.setPageSize(QPageSize(size, QPageSize.Unit.Inch, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
     _render(canvas, writer, 1)

@@ -18,7 +18,7 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 
 from benkar_app.analysis import answers, wording
 from benkar_app.analysis.result import Analysis
-from benkar_app.analysis.tables.model import Table
+from benkar_app.analysis.tables.model import Spec, Table
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
 from benkar_app.report.content import Figure, Report, xml_safe
@@ -35,7 +35,8 @@ def write_excel(path: Path, report: Report, progress: Progress) -> None:
         contents, entries = _new_sheet(book, _("Contents")), []
         if report.figures:
             entries.append((_write_figures(book, report.figures), _("The plots, as pictures.")))
-        for source in (*report.specs, *report.further):
+        sources: list[Spec | Table] = [*report.specs, *report.further]
+        for source in sources:
             progress.begin(_("Writing {name}").format(name=source.title))
             table = source if isinstance(source, Table) else source.build(report.analysis)
             entries += [(name, table.reading) for name in _write_table(book, table, progress)]

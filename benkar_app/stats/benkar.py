@@ -48,7 +48,7 @@ class Benkar:
     def agrees(self) -> Mask:
         return self.classes == self.nearest
 
-    @property
+    @cached_property
     def agreement(self) -> float:
         return self.share(self.agrees)
 
@@ -61,7 +61,7 @@ class Benkar:
         """Where the last two bins begin."""
         return float(self.edges[-3])
 
-    @property
+    @cached_property
     def confident_share(self) -> float:
         return self.share(self.sure(self.confident_edge))
 
@@ -74,7 +74,7 @@ class Benkar:
     def edge_moved(self) -> bool:
         return self.verdict_edge != self.confident_edge
 
-    @property
+    @cached_property
     def verdict_share(self) -> float:
         return self.share(self.sure(self.verdict_edge))
 
@@ -86,7 +86,7 @@ class Benkar:
         return self.agrees & (self.max_probability + _ROUNDING >= edge)
 
     def share(self, points: Mask) -> float:
-        return float(self.frequency[points].sum()) / self.total
+        return float((self.frequency * points).sum()) / self.total
 
     def count_by(self, groups: Ints, count: int, factor: Floats | Mask | float = 1.0) -> Floats:
         return np.bincount(groups, self.frequency * factor, count).astype(float)

@@ -176,7 +176,7 @@ def _fit(lesson: Lesson, labeling: int, train: Ints) -> tuple[Any, Ints]:
     """Return the trained machine, and the unit of each row that it was given."""
     from sklearn.dummy import DummyClassifier
 
-    copies = np.ones(len(train))
+    copies = np.ones(len(train), np.intp)
     if len(train) > _POOL_FROM:
         train, copies = np.unique(train, return_counts=True)
     labels = lesson.labels[labeling, train]

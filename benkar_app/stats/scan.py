@@ -39,7 +39,8 @@ def scan(space: FactorSpace, tree: Tree, ks: Ints, unit: float, seed: int, progr
     points, weights = np.arange(count), space.frequency
     if sampled := _SAMPLE if count**2 > _EXACT_PAIRS else 0:
         drawn = generator(seed, "silhouette", 0).choice(count, sampled, p=weights / weights.sum())
-        points, weights = np.unique(drawn, return_counts=True)
+        points, times = np.unique(drawn, return_counts=True)
+        weights = times.astype(float)
     widths = silhouettes(space.kept, space.frequency / unit, partitions, points, progress)
     return Scan(ks, np.array(values), np.average(widths, axis=0, weights=weights), sampled)
 

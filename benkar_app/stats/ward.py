@@ -30,7 +30,7 @@ def ward(points: Floats, masses: Floats, progress: Progress | None = None, threa
         positions = np.arange(len(nodes))
         a = np.flatnonzero((partner[partner] == positions) & (positions < partner))
         if not len(a):  # costs that are nearly but not quite tied can point round in a circle
-            a = merge_costs(points, masses, positions, partner).argmin(keepdims=True)
+            a = np.array([merge_costs(points, masses, positions, partner).argmin()])
         b = partner[a]
 
         new = np.arange(leaves + merged, leaves + merged + len(a))

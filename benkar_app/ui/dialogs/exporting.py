@@ -1,0 +1,62 @@
+"""The Export dialog."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from benkar_app.analysis.tables.model import Table
+from benkar_app.errors import InputError
+from benkar_app.i18n import _
+from benkar_app.report import export
+from benkar_app.report.content import PARTS, Figure, Report
+from benkar_app.ui.dialogs.files import choose_target
+from benkar_app.ui.dialogs.form import Form, Ticks
+from benkar_app.ui.session import Session
+from benkar_app.ui.widgets.basic import combo
+
+
+def stem_of(session: Session) -> str:
+    source = session.path or session.dataset.source
+    return source.stem if source else "BENKAR"
+
+
+def export_dialog(parent: QWidget, session: Session, further: Sequence[Table]) -> None:
+    kinds = {
+        ".xlsx": _("Excel workbook: every table"),
+        ".docx": _("Word document: a short paper"),
+        ".pdf": _("PDF: a short paper"),
+    }
+    titles = [*map(_, PARTS.values()), *[_("Comparison and new rows")] * bool(further)]
+    kind, parts = combo(kinds), Ticks(titles, titles)
+    parts.setFixedHeight(parts.sizeHintForRow(0) * len(titles) + 8)
+
+    def apply() -> None:
+        ending, places = kind.currentData(), parts.places()
+        if path := choose_target(form, _("Export"), f"{stem_of(session)} BENKAR", {ending: kinds[ending]}):
+            if (analysis := session.analysis) is None:
+                raise InputError(_("The result is out of date. Run the analysis again first."))
+            export.check_target(path, analysis.dataset.source)
+            chosen = [key for place, key in enumerate(PARTS) if place in places]
+            start_export(session, path, Report(analysis, chosen, (), further if len(PARTS) in places else ()))
+
+    text = _("The verdict and the settings are always included.")
+    form = Form(parent, _("Export"), text, [(_("Format"), kind), (_("Sections"), parts)], apply)
+
+
+def start_export(session: Session, path: Path, report: Report) -> None:
+    """Figures can be drawn on the main thread only, so they are drawn one at a time, with the window alive between."""
+    lane, figures = f"write:{path}", list[Figure]()
+    pending: Iterator[Figure] = iter(export.draw_figures(report.analysis) if "figures" in report.parts else ())
+
+    def next_step(_nothing: None) -> None:
+        if figure := next(pending, None):
+            figures.append(figure)
+            session.engine.submit(lane, lambda progress: progress.begin(_("Drawing the figures")), next_step)
+        else:
+            work = partial(export.write_report, path, replace(report, figures=figures))
+            session.engine.submit(lane, work, lambda _nothing: session.wrote.emit(path))
+
+    session.engine.submit(lane, lambda _progress: None, next_step)

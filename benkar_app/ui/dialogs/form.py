@@ -1,0 +1,93 @@
+"""A small form. If applying it raises an InputError, the message shows in the form, and what was typed stays."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
+
+from benkar_app.data.cells import format_number
+from benkar_app.data.edits import typed
+from benkar_app.errors import InputError
+from benkar_app.i18n import _, decimal_mark, local
+from benkar_app.ui.appearance import theme
+from benkar_app.ui.widgets.basic import column, label, tint
+
+
+class Form(QDialog):
+    def __init__(
+        self, parent: QWidget, title: str, text: str, rows: Sequence[tuple[str, QWidget]], apply: Callable[[], object]
+    ) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(460)
+        self._apply, self.fields, self.error = apply, QFormLayout(), label()
+        tint(self.error, theme().bad)
+        for name, widget in rows:
+            widget.setAccessibleName(name or title)
+            self.fields.addRow(*([name] if name else []), widget)  # type: ignore[call-overload]
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        intro = [label(text)] if text else []
+        self.setLayout(column(*intro, (self.fields, 1), self.error, self.buttons, margin=14, spacing=10))
+        self.error.hide()
+        self.open()
+
+    def accept(self) -> None:
+        try:
+            self._apply()
+        except InputError as error:
+            self.error.setText(str(error))
+            self.error.show()
+        else:
+            super().accept()
+
+
+class Ticks(QListWidget):
+    """A list of names to tick."""
+
+    def __init__(self, names: Iterable[str] = (), ticked: Iterable[str] = ()) -> None:
+        super().__init__()
+        self.offer(names, ticked)
+
+    def offer(self, names: Iterable[str], ticked: Iterable[str]) -> None:
+        self.clear()
+        ticked = set(ticked)
+        for name in names:
+            QListWidgetItem(name, self).setCheckState(
+                Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
+            )
+
+    def places(self) -> list[int]:
+        return [place for place in range(self.count()) if self.item(place).checkState() == Qt.CheckState.Checked]
+
+    def names(self) -> list[str]:
+        return [self.item(place).text() for place in self.places()]
+
+    def required(self) -> list[str]:
+        if not self.places():
+            raise InputError(_("Tick at least one."))
+        return self.names()
+
+
+def numbers_in(text: str) -> list[float]:
+    """Separated by spaces or semicolons, or by commas where the comma is not the decimal mark."""
+    words = [word for word in re.split(r"[\s;]+|,\s" if decimal_mark() == "," else r"[\s;,]+", text) if word]
+    numbers = typed(words, decimal_mark()).numbers.tolist()
+    for word, number in zip(words, numbers, strict=True):
+        if not math.isfinite(number):
+            raise InputError(_("“{text}” is not a number.").format(text=word))
+    return numbers
+
+
+def number_in(text: str) -> float:
+    if len(numbers := numbers_in(text)) != 1:
+        raise InputError(_("“{text}” is not a number.").format(text=text))
+    return numbers[0]
+
+
+def as_typed(numbers: Iterable[float]) -> str:
+    return "; ".join(local(format_number(number)) for number in numbers)

@@ -1,0 +1,328 @@
+"""Everything that the window shows and changes, apart from the widgets. It outlives a change of language or theme."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from benkar_app.analysis import validation
+from benkar_app.analysis.result import Analysis, Check, Kind
+from benkar_app.analysis.running import needs_new_tree, run
+from benkar_app.analysis.settings import NAMES, Settings
+from benkar_app.analysis.study import Plan, Project, Study
+from benkar_app.analysis.tables.model import Table
+from benkar_app.analysis.warming import inspect, warmed, warmed_dataset
+from benkar_app.arrays import Mask
+from benkar_app.data.cleaning import CleanTable
+from benkar_app.data.dataset import Dataset
+from benkar_app.engine.jobs import Engine
+from benkar_app.errors import InputError, LongWork
+from benkar_app.files import refuse_source
+from benkar_app.i18n import _
+from benkar_app.progress import Progress
+from benkar_app.ui.history import History, Step
+
+AWAITED = ("open", "run", "check", "write")  # the lanes that the user waits for, and can cancel
+_QUICK_EDIT = 200_000  # cells
+
+
+class Session(QObject):
+    changed = Signal()
+    selection_changed = Signal()
+    opened = Signal()
+    notice = Signal(str)
+    wrote = Signal(object)  # the path of a file that is finished
+    ran = Signal()  # a run that the user asked for has finished, well or badly
+    long_work = Signal(object, object)  # the forecast, and a function that goes ahead
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.engine = Engine(self)
+        self.history: History | None = None
+        self._reset(0, {}, None)
+
+    def _reset(self, current: int, results: Mapping[int, Analysis], path: Path | None) -> None:
+        self.current, self.results, self.path = current, dict(results), path
+        self.selection: Mask | None = None  # over the dataset's rows
+        self.table: CleanTable | None = None  # what a run would analyse
+        self.problem: InputError | None = None
+        self._new_rows: tuple[Analysis, Path, Table] | None = None
+        self._saved: tuple[Study | None, int] = (self.study if self.history else None, 0)
+        self._validations = 0
+        self._shelf: deque[Analysis] = deque(maxlen=3)  # replaced results with validations, in case of an undo
+        self._wants_chance = set(results)
+        self._running: dict[int, tuple[Dataset, Settings]] = {}
+        self._inspected: tuple[object, object] = (None, None)
+
+    def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
+        self.engine.cancel(("run", "check", "view", "inspect"))
+        self.history = History(Step(project.study, plan=project.current))
+        self._reset(project.current, project.results, path)
+        if unsaved:
+            self._saved = (None, 0)
+        self._settle()
+        self.opened.emit()
+
+    @property
+    def study(self) -> Study:
+        assert self.history
+        return self.history.step.study
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.study.dataset
+
+    @property
+    def plan(self) -> Plan:
+        return self._plan(self.current) or self.study.plans[0]
+
+    def _plan(self, key: int) -> Plan | None:
+        return next((plan for plan in self.study.plans if plan.key == key), None)
+
+    @property
+    def settings(self) -> Settings:
+        return self.plan.settings
+
+    @property
+    def shown(self) -> Analysis | None:
+        """The latest result, which may be out of date."""
+        return self.results.get(self.current)
+
+    @property
+    def analysis(self) -> Analysis | None:
+        """The result, if it matches the data and the settings."""
+        return self.up_to_date().get(self.current)
+
+    def up_to_date(self) -> dict[int, Analysis]:
+        found = ((plan, self.results.get(plan.key)) for plan in (self.study.plans if self.history else ()))
+        return {
+            plan.key: each
+            for plan, each in found
+            if each and each.dataset is self.dataset and each.settings == plan.settings
+        }
+
+    def named_results(self) -> dict[str, Analysis]:
+        fresh = self.up_to_date()
+        return {plan.name: fresh[plan.key] for plan in self.study.plans if plan.key in fresh}
+
+    @property
+    def new_rows(self) -> Table | None:
+        """The rows of another file, if they were placed in the very classes that are on screen."""
+        kept, analysis = self._new_rows, self.analysis
+        return kept[2] if kept and analysis and kept[0].benkar is analysis.benkar else None
+
+    def keep_new_rows(self, analysis: Analysis, source: Path, table: Table) -> None:
+        self._new_rows = (analysis, source, table)
+        self.changed.emit()
+
+    def refuse_sources(self, target: Path) -> None:
+        refuse_source(target, self.dataset.source)
+        refuse_source(target, self._new_rows[1] if self._new_rows else None)
+
+    @property
+    def is_running(self) -> bool:
+        return f"run:{self.current}:" in self.engine.lanes
+
+    def is_checking(self, kind: Kind) -> bool:
+        return f"check:{self.current}:{kind}" in self.engine.lanes
+
+    @property
+    def project(self) -> Project:
+        return Project(self.study, self.up_to_date(), self.current)
+
+    @property
+    def state(self) -> tuple[Study | None, int]:
+        return self.study if self.history else None, self._validations
+
+    @property
+    def is_modified(self) -> bool:
+        return self.state != self._saved
+
+    def mark_saved(self, state: tuple[Study | None, int], path: Path) -> None:
+        self._saved, self.path = state, path
+        self.changed.emit()
+
+    def commit(self, study: Study, label: str, current: int | None = None) -> None:
+        assert self.history
+        before, self.current = self.dataset, self.current if current is None else current
+        self.history.push(Step(study, label, self.current))
+        self._after_step(before)
+
+    def step(self, steps: int) -> None:
+        """Undo (−1) or redo (+1)."""
+        assert self.history
+        before = self.dataset
+        self.current = self.history.move(steps)
+        self._after_step(before)
+
+    def _after_step(self, before: Dataset) -> None:
+        if len(before) != len(self.dataset):
+            self.selection = None
+        self._settle()
+
+    def configure(self, label: str = "", **changes: Any) -> None:
+        self.use(replace(self.settings, **changes), label or _(NAMES[next(iter(changes))]))
+
+    def use(self, settings: Settings, label: str) -> None:
+        if settings != self.settings:
+            self.commit(self.study.with_plan(replace(self.plan, settings=settings)), label)
+
+    def edit(
+        self, label: str, change: Callable[[Dataset], Dataset | Study], renamed: Mapping[str, str] | None = None
+    ) -> None:
+        """Apply an edit, or raise its InputError. A change that returns a Study decides the roles as well."""
+        study = self.study
+
+        def work(_progress: Progress) -> Study:
+            changed = change(study.dataset)
+            changed = changed if isinstance(changed, Study) else study.with_dataset(changed, renamed)
+            warmed_dataset(changed.dataset)
+            return changed
+
+        quick = len(study.dataset) * len(study.dataset.variables) < _QUICK_EDIT
+        edited = work(Progress()) if quick else self.engine.wait_for(work)
+        if self.study is study:
+            self.commit(edited, label)
+
+    def switch(self, key: int) -> None:
+        self.current = key
+        self._settle()
+
+    def select(self, rows: Mask | None) -> None:
+        self.selection = rows if rows is not None and rows.any() else None
+        self.selection_changed.emit()
+
+    def _settle(self) -> None:
+        """After any change: stop work that no longer applies, and start what is quick or wanted by default."""
+        self.current = self.plan.key
+        for key, (dataset, settings) in list(self._running.items()):
+            plan = self._plan(key)
+            if plan is None or needs_new_tree(dataset, settings, self.dataset, plan.settings):
+                self.engine.cancel(f"run:{key}:")
+                del self._running[key]
+        if self._inspected != (self.dataset, self.settings.selection):
+            self._inspected, self.table, self.problem = (self.dataset, self.settings.selection), None, None
+            self.engine.submit("inspect", partial(inspect, self.dataset, self.settings), self._found, self._faulted)
+        elif self.problem and self.table:  # it came from a run, so other settings may have mended it
+            self.problem = None
+        self._follow_up()
+        self.changed.emit()
+
+    def _found(self, table: CleanTable) -> None:
+        self.table = table
+        self.changed.emit()
+
+    def _faulted(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self.problem = error
+        self.changed.emit()
+
+    def _fits(self, analysis: Analysis | None, plan: Plan) -> bool:
+        return analysis is not None and not needs_new_tree(
+            analysis.dataset, analysis.settings, self.dataset, plan.settings
+        )
+
+    def _follow_up(self) -> None:
+        fresh = self.up_to_date()
+        for plan in self.study.plans:
+            if analysis := fresh.get(plan.key):
+                wanted = (
+                    plan.key in self._wants_chance
+                    and not analysis.chance
+                    and not validation.obstacle(analysis, "chance")
+                )
+                if wanted and f"check:{plan.key}:chance" not in self.engine.lanes:
+                    self.check("chance", validation.check_chance, plan.key, by_default=True)
+            elif f"run:{plan.key}:" not in self.engine.lanes:
+                candidates = (self.results.get(plan.key), *self._shelf)
+                if earlier := next((each for each in candidates if self._fits(each, plan)), None):
+                    self._start(plan, earlier, asked=False)
+
+    def run(self, ask: bool = True) -> None:
+        self._wants_chance.add(self.current)
+        self.problem = self.problem if self.table is None else None
+        self._start(self.plan, self.shown, asked=True, ask=ask)
+        self.changed.emit()
+
+    def _start(self, plan: Plan, earlier: Analysis | None, asked: bool, ask: bool = True) -> None:
+        dataset = self.dataset
+
+        def done(analysis: Analysis) -> None:
+            del self._running[plan.key]
+            old = self.results.get(plan.key)
+            if old and analysis.shares_tree(old):
+                analysis = analysis.with_checks(old.checks)  # one may have finished meanwhile
+            else:
+                self.engine.cancel(f"check:{plan.key}:")
+                if old and any(check.kind != "chance" for check in old.checks):
+                    self._shelf.appendleft(old)
+            self.results[plan.key] = analysis
+            self._follow_up()
+            self.changed.emit()
+            if asked and plan.key == self.current:
+                self.ran.emit()
+
+        def failed(error: Exception) -> None:
+            del self._running[plan.key]
+            if isinstance(error, LongWork):
+                self.long_work.emit(error, partial(self.run, ask=False))
+            elif self._plan(plan.key) != plan:
+                self._follow_up()
+            elif plan.key == self.current:
+                self._faulted(error)
+                self.ran.emit()
+
+        self._running[plan.key] = (dataset, plan.settings)
+        self.engine.submit(
+            f"run:{plan.key}:",
+            lambda progress: warmed(run(dataset, plan.settings, earlier, progress)),
+            done,
+            failed,
+            ask,
+        )
+
+    def check(
+        self,
+        kind: Kind,
+        step: Callable[[Analysis, Progress], Check],
+        key: int | None = None,
+        by_default: bool = False,
+        ask: bool = True,
+    ) -> None:
+        """Run a validation on the present result, or on the one that is about to replace it."""
+        key = self.current if key is None else key
+        plan, earlier = self._plan(key), self.results.get(key)
+        if plan is None or earlier is None or not self._fits(earlier, plan):
+            return
+
+        def work(progress: Progress) -> Check:
+            same = earlier.settings == plan.settings
+            return step(earlier if same else run(earlier.dataset, plan.settings, earlier, progress), progress)
+
+        def done(check: Check) -> None:
+            self.results[key] = validation.with_check(self.results[key], check)
+            if not by_default:
+                self._validations += 1
+            self._follow_up()
+            self.changed.emit()
+
+        def failed(error: Exception) -> None:
+            self._wants_chance -= {key} if kind == "chance" else set()
+            if isinstance(error, LongWork):
+                self.long_work.emit(error, partial(self.check, kind, step, key, by_default, False))
+            else:
+                self.engine.failed.emit(error)
+
+        self.engine.submit(f"check:{key}:{kind}", work, done, failed, ask)
+
+    def cancel(self) -> None:
+        """Stop all that the user may be waiting for. The chance level does not start again until the next Run."""
+        self._wants_chance.clear()
+        self._running.clear()
+        self.engine.cancel(AWAITED)
+        self.changed.emit()

@@ -1,0 +1,119 @@
+"""The Factorial plane tab."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QLayout, QMenu, QPushButton
+
+from benkar_app.analysis import geometry
+from benkar_app.analysis.result import Analysis
+from benkar_app.i18n import _
+from benkar_app.plots.charts import Contributions, Scree
+from benkar_app.plots.circle import Circle
+from benkar_app.plots.plane import Plane, PlaneOptions, axis_title
+from benkar_app.ui.tabs.base import ResultTab
+from benkar_app.ui.widgets.basic import STRETCH, captioned, column, combo, fill, holding, label, row, split
+from benkar_app.ui.widgets.choices import add_choices
+from benkar_app.ui.widgets.plot_frame import PlotFrame
+
+
+class PlaneTab(ResultTab):
+    help_page = "results#the-factorial-plane"
+
+    def build(self) -> QLayout:
+        session = self.session
+        self.plane, self.scree, self.circle = (
+            PlotFrame(session, Plane),
+            PlotFrame(session, Scree),
+            PlotFrame(session, Circle),
+        )
+        self.contributions = [PlotFrame(session, Contributions) for _side in range(2)]
+        self.axes = [combo({}, lambda side=side: self._axis_chosen(side), letters=13) for side in range(2)]  # type: ignore[misc]
+        colours = {"facor": _("FACOR class"), "dis": _("DIS class"), "probability": _("Probability")}
+        self.colour = combo(colours, self.refresh)
+        self.aside = combo({}, self.refresh, letters=16)
+
+        menu, more = QMenu(self), QPushButton(_("Show"))
+        more.setMenu(menu)
+        switches = {
+            "columns": (_("Columns"), True),
+            "supplementary": (_("Supplementary points"), True),
+            "moved": (_("Mark the rows that BENKAR moves"), True),
+            "by_mass": (_("Size by mass"), False),
+            "flip_x": (_("Flip the horizontal axis"), False),
+            "flip_y": (_("Flip the vertical axis"), False),
+        }
+        self.switches = {name: menu.addAction(text) for name, (text, _on) in switches.items()}
+        for name, action in self.switches.items():
+            action.setCheckable(True)
+            action.setChecked(switches[name][1])
+            action.triggered.connect(self.refresh)
+        menu.addSeparator()
+        groups = {
+            "outline": (_("Class outlines"), {"none": _("None"), "hull": _("Hulls"), "ellipse": _("Ellipses")}),
+            "labels": (
+                _("Labels"),
+                {
+                    "auto": _("Where there is room"),
+                    "contribution": _("Contribution above average"),
+                    "cosine": _("cos² of 0.5 or more"),
+                    "none": _("None"),
+                },
+            ),
+            "principal": (
+                _("Kind of map"),
+                {
+                    "both": _("Symmetric"),
+                    "rows": _("Rows at the centre of the columns"),
+                    "columns": _("Columns at the centre of the rows"),
+                },
+            ),
+        }
+        self.groups = {
+            name: add_choices(menu.addMenu(title), texts, next(iter(texts)), lambda _value: self.refresh())
+            for name, (title, texts) in groups.items()
+        }
+
+        self._last: tuple[object, object] = (None, None)
+        self._axis_boxes = [captioned(text, box) for text, box in zip((_("Across"), _("Up")), self.axes, strict=True)]
+        bar = row(*self._axis_boxes, captioned(_("Colour"), self.colour), more, STRETCH)
+        hint = label(
+            _("Drag round points to select them; Shift-drag to move. Scroll to zoom; double-click to see all."),
+            muted=True,
+        )
+        side = column(self.aside, (self.scree, 1), *((frame, 1) for frame in self.contributions), (self.circle, 2))
+        return column(
+            split("plane", (holding(column(bar, (self.plane, 1), hint)), 780), (holding(side), 290)), margin=8
+        )
+
+    def _axis_chosen(self, side: int) -> None:
+        chosen, other = self.axes[side], self.axes[1 - side]
+        if chosen.currentIndex() == other.currentIndex():
+            other.setCurrentIndex(int(chosen.currentIndex() == 0))
+        self.refresh()
+
+    def present(self, analysis: Analysis) -> None:
+        names = {axis: axis_title(analysis.eigenvalues, axis) for axis in range(min(len(analysis.eigenvalues), 200))}
+        for side, box in enumerate(self.axes):
+            fill(box, names, None if analysis.factors.point_of_row is self._last[0] else side)
+        self._axis_boxes[1].setVisible(len(names) > 1)
+        on: dict[str, Any] = {name: action.isChecked() for name, action in self.switches.items()}
+        picked = {name: group.checkedAction().data() for name, group in self.groups.items()}
+        axes = (self.axes[0].currentData(), self.axes[1].currentData() if len(names) > 1 else 1)
+        view = geometry.View(axes, (on.pop("flip_x"), on.pop("flip_y")), picked.pop("principal"))
+        same = analysis.factors.point_of_row is self._last[0] and view == self._last[1]
+        self._last = (analysis.factors.point_of_row, view)
+        self.plane.present(analysis, PlaneOptions(view, self.colour.currentData(), **picked, **on), keep_view=same)
+
+        circle = {"circle": _("Correlation circle")} if geometry.correlations(analysis, view) else {}
+        asides = {"axes": _("Inertia and contributions")}
+        fill(self.aside, circle | asides if analysis.settings.method == "pca" else asides | circle)
+        self.aside.setVisible(bool(circle))
+        shown, with_circle = view.axes_of(analysis), self.aside.currentData() == "circle"
+        self.scree.present(analysis, tuple(shown))
+        self.circle.setVisible(with_circle)
+        if with_circle:
+            self.circle.present(analysis, view)
+        for side, frame in enumerate(self.contributions):
+            frame.setVisible(side < len(shown) and not with_circle)
+            if side < len(shown):
+                frame.present(analysis, (shown[side], view.flipped[side]))

@@ -1,0 +1,198 @@
+"""The pages of the Results tab that are more than a table."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from benkar_app.analysis import comparing, meaning, wording
+from benkar_app.analysis.new_rows import classify_new
+from benkar_app.analysis.result import PALETTE, Analysis
+from benkar_app.analysis.settings import ClassStyle
+from benkar_app.analysis.tables import SPECS
+from benkar_app.analysis.tables.model import Table
+from benkar_app.data.reading import read
+from benkar_app.i18n import _
+from benkar_app.plots.charts import Histogram, Profiles
+from benkar_app.report.data_files import save_table
+from benkar_app.ui.appearance import theme
+from benkar_app.ui.dialogs.files import choose_source, choose_target
+from benkar_app.ui.dialogs.form import Form
+from benkar_app.ui.session import Session
+from benkar_app.ui.widgets.basic import (
+    STRETCH,
+    button,
+    captioned,
+    column,
+    combo,
+    fill,
+    holding,
+    label,
+    row,
+    split,
+    tint,
+)
+from benkar_app.ui.widgets.colours import ColourButton
+from benkar_app.ui.widgets.controls import Control
+from benkar_app.ui.widgets.plot_frame import PlotFrame
+from benkar_app.ui.widgets.table_view import TablePanel
+
+
+class Page(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    def present(self, analysis: Analysis, current: bool) -> None:
+        raise NotImplementedError
+
+
+def show_headline(widget: QWidget, session: Session, analysis: Analysis) -> str:
+    """Colour `widget` for the verdict, and return the headline."""
+    tint(widget, getattr(theme(), wording.tone(analysis)) if session.analysis else theme().muted)
+    if analysis.chance is None and session.is_checking("chance"):
+        return _("{verdict} (comparing with chance…)").format(verdict=_(wording.VERDICTS[analysis.verdict]))
+    return wording.headline(analysis)
+
+
+class VerdictPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.headline, self.scope, self.text, self.notes = (
+            label(size=1.7, bold=True),
+            label(muted=True),
+            label(),
+            label(muted=True),
+        )
+        self.histogram, self.classes = PlotFrame(session, Histogram), TablePanel(session)
+        self.histogram.setMinimumHeight(190)
+        self.classes.reading.hide()
+        self.setLayout(
+            column(self.headline, self.scope, self.text, (self.histogram, 1), self.classes, self.notes, spacing=8)
+        )
+
+    def present(self, analysis: Analysis, current: bool) -> None:
+        self.headline.setText(show_headline(self.headline, self.session, analysis))
+        self.scope.setText(wording.scope(analysis))
+        self.text.setText("\n".join(wording.explanation(analysis) + wording.advice(analysis)))
+        self.notes.setText("\n".join(wording.left_out(analysis)[:4]))
+        self.histogram.present(analysis)
+        self.classes.present(SPECS["classes"].build(analysis), current)
+        view = self.classes.view
+        view.setFixedHeight(min(analysis.k, 7) * view.rowHeight(0) + view.horizontalHeader().height() + 4)
+
+
+class MeaningPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.describe, self.profiles = Control(session, "describe"), PlotFrame(session, Profiles)
+        self.naming = button(_("Name and colour the classes…"), self._name_classes)
+        self.portraits = TablePanel(session, holding(row(self.describe.inline(), self.naming)))
+        self.portraits.reading.hide()
+        self.portraits.view.clicked.connect(
+            lambda index: self.profiles.canvas.click(self.portraits.view.source.lines[index.row()], 0)
+        )
+        self.setLayout(column(split("meaning", (self.portraits, 230), (self.profiles, 370), down=True)))
+
+    def present(self, analysis: Analysis, current: bool) -> None:
+        self.describe.refresh()
+        self.naming.setEnabled(current)
+        self.portraits.present(SPECS["portraits"].build(analysis), current)
+        self.profiles.setMinimumHeight(70 + 16 * min(18, len(meaning.description(analysis).features)))
+        self.profiles.present(analysis)
+
+    def _name_classes(self) -> None:
+        if (analysis := self.session.analysis) is None:
+            return
+        old = {style.members: style for style in analysis.settings.styles}
+        keys = analysis.class_keys[:20]
+        names = [QLineEdit(old.get(key, ClassStyle(key)).name) for key in keys]
+        colours = [ColourButton(colour) for colour in analysis.class_colours[:20]]
+
+        def apply() -> None:
+            for number, (key, name, colour) in enumerate(zip(keys, names, colours, strict=True)):
+                own = colour.colour.upper() != PALETTE[number % len(PALETTE)]
+                old[key] = ClassStyle(key, " ".join(name.text().split()), colour.colour if own else "")
+            self.session.configure(
+                _("Class names"), styles=tuple(style for style in old.values() if style.name or style.colour)
+            )
+
+        rows = [
+            (code, holding(row(name, colour)))
+            for code, name, colour in zip(analysis.class_codes, names, colours, strict=False)
+        ]
+        Form(
+            self,
+            _("Class names"),
+            _("A name stays with its class for as long as the class has the same members."),
+            rows,
+            apply,
+        )
+
+
+class ComparisonPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.verdicts, self.crossed, self.note = TablePanel(session), TablePanel(session), label()
+        self.boxes = [combo({}, self._cross, letters=18) for _side in range(2)]
+        self.pair = holding(row(captioned(_("Cross"), self.boxes[0]), captioned(_("with"), self.boxes[1]), STRETCH))
+        self.setLayout(column((self.verdicts, 2), self.note, self.pair, (self.crossed, 3), spacing=10))
+
+    def present(self, _analysis: Analysis, _current: bool) -> None:
+        analyses = self.session.named_results()
+        waiting = ", ".join(plan.name for plan in self.session.study.plans if plan.name not in analyses)
+        self.note.setText(_("Not run yet, or out of date: {names}").format(names=waiting))
+        self.note.setVisible(bool(waiting))
+        self.verdicts.present(comparing.side_by_side(analyses))
+        for side, box in enumerate(self.boxes):
+            first_time = box.count() < 2
+            fill(
+                box,
+                {name: name for name in analyses},
+                list(analyses)[side] if first_time and len(analyses) > 1 else None,
+            )
+        self._cross()
+
+    def _cross(self) -> None:
+        analyses, names = self.session.named_results(), (self.boxes[0].currentData(), self.boxes[1].currentData())
+        self.pair.setEnabled(len(analyses) > 1)
+        if len(analyses) > 1:
+            self.session.engine.submit(
+                "view:crossed",
+                lambda _progress: comparing.crossed(names, *(analyses[name] for name in names)),
+                self.crossed.present,
+            )
+        else:
+            self.session.engine.cancel("view:crossed")
+            self.crossed.present(None)
+
+
+class NewRowsPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.choose, self.save = button(_("Choose a file…"), self._choose, primary=True), button(_("Save…"), self._save)
+        self.result = TablePanel(session, holding(row(self.choose, self.save)))
+        intro = label(_("Place the rows of another file in these classes. Its columns are matched by name."))
+        self.setLayout(column(label(_("Classify new rows"), 1.15, bold=True), intro, (self.result, 1)))
+
+    def present(self, _analysis: Analysis, current: bool) -> None:
+        self.choose.setEnabled(current)
+        self.save.setEnabled(self.session.new_rows is not None)
+        self.result.present(self.session.new_rows)
+
+    def _choose(self) -> None:
+        path = choose_source(self, _("Classify new rows"), projects=False)
+        if path and (analysis := self.session.analysis):
+            self.session.engine.submit(
+                "open:new",
+                lambda progress: classify_new(analysis, read(path, None, progress).dataset),
+                partial(self.session.keep_new_rows, analysis, path),
+            )
+
+    def _save(self) -> None:
+        table: Table | None = self.session.new_rows
+        kinds = {".xlsx": _("Excel workbook"), ".csv": "CSV"}
+        if table is not None and (path := choose_target(self, _("Save"), table.title, kinds)):
+            self.session.refuse_sources(path)
+            self.session.engine.submit(
+                f"write:{path}", partial(save_table, path, table), lambda _nothing: self.session.wrote.emit(path)
+            )

@@ -1,0 +1,137 @@
+"""The Validation tab. Each page asks a question, answers it in a sentence and a plot, and has the tables beneath."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
+
+from benkar_app.analysis import answers, validation
+from benkar_app.analysis.result import Analysis, Kind
+from benkar_app.analysis.tables import SPECS
+from benkar_app.analysis.tables.checks import BY_KIND
+from benkar_app.i18n import N_, _
+from benkar_app.plots import check_charts
+from benkar_app.ui.session import Session
+from benkar_app.ui.tabs.base import ResultTab
+from benkar_app.ui.widgets.basic import STRETCH, button, captioned, column, combo, fill, label, row, scrolling, split
+from benkar_app.ui.widgets.controls import Control
+from benkar_app.ui.widgets.plot_frame import PlotFrame
+from benkar_app.ui.widgets.table_view import TablePanel
+
+_TITLES: dict[Kind, str] = {
+    "chance": N_("Chance"),
+    "svm": N_("Learning"),
+    "stability": N_("Stability"),
+    "classes": N_("Number of classes"),
+    "information": N_("Related variables"),
+}
+_FIELDS: dict[Kind, tuple[str, ...]] = {
+    "chance": ("rows_are", "surrogates"),
+    "svm": ("kernel", "scheme", "repeats", "held_out", "folds", "svm_rows"),
+    "stability": ("rows_are", "replicates"),
+    "classes": ("max_classes",),
+    "information": (),
+}
+_SCHEME_FIELDS = {"repeats": ("holdout", "bootstrap"), "held_out": ("holdout",), "folds": ("k-fold",)}
+
+
+class ValidationPage(QWidget):
+    def __init__(self, session: Session, kind: Kind) -> None:
+        super().__init__()
+        self.session, self.kind = session, kind
+        self.controls = {field: Control(session, field) for field in _FIELDS[kind]}
+        self._boxes = {field: control.inline() for field, control in self.controls.items()}
+        self.pair = [combo({}, letters=22) for _side in range(2 * (kind == "information"))]
+        self.start = button(_("Find out"), self._start, primary=True)
+        self.every_k = button(
+            _("Add stability"), partial(session.check, "stability", partial(validation.check_stability, every_k=True))
+        )
+        self.answer, self.notes = label(size=1.1, bold=True), label(muted=True)
+        self.plot, self.tables = PlotFrame(session, check_charts.BY_KIND[kind]), combo({}, self._show_table)
+        self.tables.setSizeAdjustPolicy(self.tables.SizeAdjustPolicy.AdjustToContents)
+        self.tables.setAccessibleName(_("Table"))
+        self.table = TablePanel(session, self.tables)
+        self.plot.setMinimumHeight(170)
+        self.table.setMinimumHeight(170)
+        self.findings, self._filler = split(f"check-{kind}", (self.plot, 220), (self.table, 200), down=True), QWidget()
+        pair = [captioned(text, box) for text, box in zip((_("Between"), _("and")), self.pair, strict=False)]
+        bar = row(*self._boxes.values(), *pair, self.start, self.every_k, STRETCH)
+        self.every_k.setVisible(kind == "classes")
+        question, how = label(_(answers.QUESTIONS[kind]), 1.35, bold=True), label(_(answers.HOW[kind]), muted=True)
+        self.setLayout(
+            column(question, how, bar, self.answer, self.notes, (self.findings, 1), (self._filler, 1), margin=8)
+        )
+        self._analysis: Analysis | None = None
+
+    def _start(self) -> None:
+        steps = {
+            "chance": validation.check_chance,
+            "svm": validation.check_svm,
+            "stability": validation.check_stability,
+            "classes": validation.check_classes,
+        }
+        pair = tuple(box.currentData() for box in self.pair)
+        self.session.check(self.kind, steps.get(self.kind) or partial(validation.check_information, pair=pair))
+
+    def present(self, analysis: Analysis) -> None:
+        session, kind, settings = self.session, self.kind, self.session.settings
+        for field, control in self.controls.items():
+            control.refresh()
+            many = field != "svm_rows" or settings.svm_rows is not None or len(analysis.unit_of_row) > 5000
+            applies = settings.scheme in _SCHEME_FIELDS.get(field, (settings.scheme,)) and (
+                field != "rows_are" or settings.method == "ca"
+            )
+            self._boxes[field].setVisible(many and applies)
+        if self.pair:
+            names = {
+                each.name: each.short_title
+                for each in analysis.dataset.variables
+                if each.kind in ("number", "category") and each.name != settings.id
+            }
+            usual = next(iter(settings.supplementary or analysis.clean.columns))
+            fill(self.pair[0], names, None if self.pair[0].currentData() in names else usual)
+            fill(self.pair[1], {validation.CLASSES: _("the classes"), **names})
+
+        said, obstacle, busy = (
+            answers.answer(analysis, kind),
+            validation.obstacle(analysis, kind),
+            session.is_checking(kind),
+        )
+        ready = session.analysis is not None and not obstacle
+        self.start.setEnabled(ready and not busy and (not said or kind == "information"))
+        self.every_k.setEnabled(
+            ready
+            and bool(said)
+            and not session.is_checking("stability")
+            and not validation.obstacle(analysis, "stability")
+        )
+        self.answer.setText(_("Working…") if busy else obstacle or "".join(said[:1]))
+        self.notes.setText(" ".join(said[1:]))
+        for widget, shown in ((self.notes, len(said) > 1), (self.findings, bool(said)), (self._filler, not said)):
+            widget.setVisible(shown)
+        if said and (analysis is not self._analysis or self.table.view.linked != ready):
+            self._analysis = analysis
+            self.plot.present(analysis, checks=True)
+            fill(self.tables, {key: SPECS[key].title for key in BY_KIND[kind] if SPECS[key].when(analysis)})
+            self._show_table()
+
+    def _show_table(self) -> None:
+        if self._analysis:
+            self.table.present(
+                SPECS[self.tables.currentData()].build(self._analysis), self.session.analysis is not None
+            )
+
+
+class ValidationTab(ResultTab):
+    help_page = "validation"
+
+    def build(self) -> QLayout:
+        self.tabs = QTabWidget(documentMode=True)
+        self.pages = {kind: ValidationPage(self.session, kind) for kind in _TITLES}
+        for kind, page in self.pages.items():
+            self.tabs.setTabToolTip(self.tabs.addTab(scrolling(page), _(_TITLES[kind])), _(answers.QUESTIONS[kind]))
+        self.tabs.currentChanged.connect(self.refresh_if_shown)
+        self.session.engine.activity.connect(self.refresh_if_shown)
+        return column(self.tabs, margin=4)
+
+    def present(self, analysis: Analysis) -> None:
+        list(self.pages.values())[self.tabs.currentIndex()].present(analysis)

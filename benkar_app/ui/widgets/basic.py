@@ -1,0 +1,154 @@
+"""Small builders that keep the layouts readable. Every label shows its text as plain text."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from benkar_app.plots.theme import blend
+from benkar_app.ui.appearance import preferences, theme
+
+STRETCH = None
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a tuple gives its share of the spare room
+
+
+def label(text: str = "", size: float = 1.0, bold: bool = False, muted: bool = False, wrap: bool = True) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    if wrap:
+        widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        widget.setMinimumWidth(60)  # a long word is cut, and does not widen the window
+    font = QFont(widget.font())
+    font.setPointSizeF(font.pointSizeF() * size)
+    font.setBold(bold)
+    widget.setFont(font)
+    if muted:
+        tint(widget, theme().muted)
+    return widget
+
+
+def tint(widget: QWidget, colour: str) -> None:
+    palette = widget.palette()
+    for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text):
+        palette.setColor(role, QColor(colour))
+    widget.setPalette(palette)
+
+
+def button(text: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setAutoDefault(False)
+    widget.clicked.connect(lambda: action())
+    if primary:
+        colours = theme()
+        widget.setStyleSheet(
+            f"QPushButton {{ background: {colours.accent}; color: {colours.background}; font-weight: bold;"
+            "  border: 2px solid transparent; border-radius: 4px; padding: 4px 16px }"
+            f"QPushButton:hover {{ background: {blend(colours.accent, colours.text, 0.2)} }}"
+            f"QPushButton:focus {{ border-color: {colours.text} }}"
+            f"QPushButton:disabled {{ background: {colours.line}; color: {colours.muted} }}"
+        )
+    return widget
+
+
+def check_box(text: str, checked: bool, action: Callable[[], object]) -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.setChecked(checked)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def combo(choices: Mapping[Any, str], action: Callable[[], object] | None = None, letters: int = 0) -> QComboBox:
+    """With `letters`, it may be narrower than its longest choice, so that a user's long name cannot widen it."""
+    widget = QComboBox()
+    if letters:
+        widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        widget.setMinimumContentsLength(letters)
+    fill(widget, choices)
+    if action:
+        widget.activated.connect(lambda _index: action())
+    return widget
+
+
+def fill(widget: QComboBox, choices: Mapping[Any, str], chosen: Any = None) -> None:
+    """Keeps the present choice where it still exists."""
+    chosen = widget.currentData() if chosen is None else chosen
+    if [(widget.itemData(place), widget.itemText(place)) for place in range(widget.count())] != list(choices.items()):
+        widget.clear()
+        for value, text in choices.items():
+            widget.addItem(text, value)
+    widget.setCurrentIndex(list(choices).index(chosen) if chosen in choices else 0)
+
+
+def captioned(text: str, widget: QWidget) -> QWidget:
+    caption = label(text, wrap=False)
+    caption.setBuddy(widget)
+    widget.setAccessibleName(text)
+    return holding(row(caption, widget, spacing=5))
+
+
+def _box(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        part, share = part if isinstance(part, tuple) else (part, 0)
+        if isinstance(part, QWidget):
+            layout.addWidget(part, share)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, share)
+        else:
+            layout.addStretch(1)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 10) -> QBoxLayout:
+    return _box(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _box(QVBoxLayout(), parts, margin, spacing)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def split(name: str, *parts: tuple[QWidget, int], down: bool = False) -> QSplitter:
+    """The window remembers where a splitter with a `name` stands."""
+    splitter = QSplitter(Qt.Orientation.Vertical if down else Qt.Orientation.Horizontal, childrenCollapsible=False)
+    splitter.setObjectName(name)
+    splitter.setHandleWidth(6)
+    for place, (widget, size) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(place, size // 100)
+    splitter.setSizes([size for _widget, size in parts])
+    if isinstance(stored := preferences().value(f"splitters/{name}"), QByteArray):
+        splitter.restoreState(stored)
+    splitter.splitterMoved.connect(lambda *_where: splitter.setProperty("moved", True))
+    return splitter

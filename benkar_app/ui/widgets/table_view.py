@@ -1,0 +1,293 @@
+"""Shows any result Table: sortable, copyable, and as quick at a million lines as at ten."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
+
+from benkar_app.analysis.tables.model import Table
+from benkar_app.arrays import Ints, Mask
+from benkar_app.i18n import _
+from benkar_app.plots.canvas import as_tooltip
+from benkar_app.plots.theme import blend
+from benkar_app.progress import Progress
+from benkar_app.ui.appearance import theme
+from benkar_app.ui.session import Session
+from benkar_app.ui.widgets.basic import button, column, label, row
+
+Index = QModelIndex | QPersistentModelIndex
+# Plain numbers: `data` is called thousands of times for each repaint, and enums are slow to compare.
+DISPLAY, DECORATION, EDIT, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND = 0, 1, 2, 3, 7, 8, 9
+_LEFT, _RIGHT = (
+    int(side | Qt.AlignmentFlag.AlignVCenter) for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+_BLOCK = 64
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EMPTY = Table("", "", [])
+
+
+def _on_two_lines(title: str) -> str:
+    """A long header over short numbers would make its column needlessly wide."""
+    spaces = [place for place, letter in enumerate(title) if letter == " "]
+    if len(title) <= 14 or not spaces:
+        return title
+    middle = min(spaces, key=lambda place: abs(2 * place - len(title)))
+    return f"{title[:middle]}\n{title[middle + 1 :]}"
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.table, self.lines = _EMPTY, np.empty(0, np.intp)
+        self.marked: Mask | None = None  # the dataset's selected rows
+        self._texts: dict[tuple[int, int], list[str]] = {}
+        self._tint = QColor(blend(theme().background, theme().accent, 0.22))
+
+    def show(self, table: Table, lines: Ints) -> None:
+        """With the same shape as before, the view keeps its place, its selection and its widths."""
+        same = len(lines) == len(self.lines) and len(table.columns) == len(self.table.columns)
+        if not same:
+            self.beginResetModel()
+        self.table, self.lines, self._texts = table, lines, {}
+        if not same:
+            self.endResetModel()
+        elif table.columns:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.columns) - 1)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else len(self.lines)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else len(self.table.columns)
+
+    def flags(self, _index: Index) -> Qt.ItemFlag:
+        return _READ_ONLY
+
+    def text(self, line: int, place: int) -> str:
+        block = line // _BLOCK
+        if (block, place) not in self._texts:
+            if len(self._texts) > 2000:
+                self._texts.clear()
+            self._texts[block, place] = self.table.columns[place].shown(
+                self.lines[block * _BLOCK : (block + 1) * _BLOCK]
+            )
+        return self._texts[block, place][line % _BLOCK]
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == ALIGNMENT:
+            return _RIGHT if self.table.columns[index.column()].format else _LEFT
+        if role == DECORATION and (source := self.table.columns[index.column()]).colours:
+            line = self.lines[index.row()]
+            colour = source.colours[line if source.index is None else source.index[line]]
+            return QColor(colour) if colour else None
+        if role == BACKGROUND and self.marked is not None and (rows := self.table.rows) is not None:
+            line = self.lines[index.row()]
+            return self._tint if line < len(rows) and self.marked[rows[line]] else None
+        if role == TOOLTIP and len(text := self.text(index.row(), index.column())) > 25:
+            return as_tooltip(text)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return str(self.lines[section] + 1) if role == DISPLAY and section < len(self.lines) else None
+        if section >= len(self.table.columns):
+            return None
+        source = self.table.columns[section]
+        if role == TOOLTIP:
+            return as_tooltip(source.tip or source.title)
+        return (
+            _on_two_lines(source.title)
+            if role == DISPLAY
+            else (_RIGHT if source.format else _LEFT)
+            if role == ALIGNMENT
+            else None
+        )
+
+
+class TableView(QTableView):
+    """Clicking a header sorts up, then down, then back to the table's own order."""
+
+    def __init__(self, session: Session, model_type: type[TableModel] = TableModel) -> None:
+        super().__init__()
+        self.session, self.source = session, model_type(self)
+        self.table = _EMPTY
+        self.only: Mask | None = None  # the lines to show
+        self.linked = True  # whether the table's rows are those of the present data
+        self._sorting: tuple[str, bool] | None = None
+        self._wraps = False
+        self._own: Mask | None = None  # the selection that was made here
+        self.setModel(self.source)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setIconSize(QSize(11, 11))
+        rows, columns = self.verticalHeader(), self.horizontalHeader()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setMinimumSectionSize(10)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 7)
+        rows.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        rows.hide()
+        # A header that shares the view's selection asks about every row of a selected column at each repaint.
+        columns.setSelectionModel(QItemSelectionModel(self.source, self))
+        columns.sectionPressed.disconnect()
+        columns.sectionEntered.disconnect()
+        columns.sectionClicked.connect(self.sort_by)
+        self.selectionModel().selectionChanged.connect(self._picked)
+        session.selection_changed.connect(self._mark)
+
+    def present(self, table: Table | None) -> None:
+        self.table = _EMPTY if table is None else table
+        if self._sorting and self._sorting[0] not in [each.title for each in self.table.columns]:
+            self._sorting = None
+        self._arrange()
+
+    def sort_by(self, place: int) -> None:
+        title = self.table.columns[place].title
+        self._sorting = {(title, False): (title, True), (title, True): None}.get(
+            self._sorting or ("", False), (title, False)
+        )
+        self.selectionModel().reset()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        table, only, sorting, lane = self.table, self.only, self._sorting, f"view:{id(self)}"
+        place = [each.title for each in table.columns].index(sorting[0]) if sorting else -1
+
+        def work(_progress: Progress) -> Ints:
+            lines = table.columns[place].order(sorting[1]) if sorting else np.arange(len(table))
+            return lines if only is None else lines[only[lines]]
+
+        self.horizontalHeader().setSortIndicatorShown(bool(sorting))
+        self.horizontalHeader().setSortIndicator(place, Qt.SortOrder(int(bool(sorting and sorting[1]))))
+        self.session.engine.cancel(lane)
+        if sorting and len(table) > 20_000:
+            if table is not self.source.table:  # the old lines must not stay up, open to edits, in the meantime
+                self._show(table, np.arange(len(table)) if only is None else np.flatnonzero(only))
+            self.session.engine.submit(lane, work, partial(self._show, table))
+        else:
+            self._show(table, work(Progress()))
+
+    def _show(self, table: Table, lines: Ints) -> None:
+        before, down, across = self.source.table, self.verticalScrollBar().value(), self.horizontalScrollBar().value()
+        self.source.marked = self.session.selection if self.linked else None
+        self.source.show(table, lines)
+        if table.title == before.title:
+            self.verticalScrollBar().setValue(down)
+            self.horizontalScrollBar().setValue(across)
+        self._fit()
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+
+    def _fit(self) -> None:
+        metrics, table = self.fontMetrics(), self.source.table
+        sample = np.unique(
+            np.linspace(0, len(table) - 1, min(len(table), 40 if len(table.columns) < 60 else 4)).astype(np.intp)
+        )
+        width = 0
+        for place, source in enumerate(table.columns[:300]):
+            longest = max(source.shown(sample), key=len, default="")
+            width = max(
+                metrics.horizontalAdvance(longest) + 24 * bool(source.colours),
+                min(metrics.size(0, _on_two_lines(source.title)).width(), 170),
+            )
+            self.setColumnWidth(place, min(width + 18, 340))
+        tall = any("\n" in _on_two_lines(source.title) for source in table.columns[:300])
+        self.horizontalHeader().setFixedHeight((1 + tall) * metrics.height() + 8)
+        wrapped, self._wraps = self._wraps, width > 320 and len(table) <= 200 and len(table.columns) < 6
+        self.setWordWrap(self._wraps)
+        self.horizontalHeader().setStretchLastSection(self._wraps)
+        if self._wraps or (wrapped and len(table) <= 200):
+            self.resizeRowsToContents()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._wraps:
+            self.resizeRowsToContents()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Entering Python here holds the interpreter for the whole repaint. Otherwise each of the thousands of
+        # calls to the model would wait its turn behind a busy worker thread.
+        super().paintEvent(event)
+
+    def chosen(self) -> tuple[Ints, list[int]]:
+        """The table's lines, in the order shown, and the columns that the selected cells lie in."""
+        lines, places = np.zeros(len(self.source.lines), bool), set[int]()
+        selection = self.selectionModel().selection()
+        for part in (selection.at(number) for number in range(selection.count())):
+            lines[part.top() : part.bottom() + 1] = True
+            places.update(range(part.left(), part.right() + 1))
+        return self.source.lines[lines], sorted(places)
+
+    def _picked(self) -> None:
+        if (rows := self.source.table.rows) is not None and self.linked and self.shares_selection():
+            lines, mask = self.chosen()[0], np.zeros(len(self.session.dataset), bool)
+            mask[rows[lines[lines < len(rows)]]] = True
+            self._own = mask
+            self.session.select(mask)
+
+    def shares_selection(self) -> bool:
+        return True
+
+    def _mark(self) -> None:
+        selection = self.session.selection
+        self.source.marked = selection if self.linked else None
+        if selection is not self._own and self.source.table.rows is not None and self.shares_selection():
+            self.selectionModel().reset()
+        self.viewport().update()
+
+    def copy(self, whole: bool = False) -> None:
+        """The selected cells or, if none is selected, the whole table with its header."""
+        (lines, places), table = self.chosen(), self.source.table
+        if whole := whole or not places:
+            lines, places = self.source.lines, list(range(len(table.columns)))
+        if places and self.linked:
+            part, header = (
+                replace(table, columns=[table.columns[place] for place in places]),
+                whole or len(lines) == len(table) > 1,
+            )
+
+            def work(progress: Progress) -> str:
+                progress.begin(_("Copying"))
+                return part.as_text(progress, lines, header)
+
+            self.session.engine.submit("write:clipboard", work, QApplication.clipboard().setText)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+
+class TablePanel(QWidget):
+    """A table under its title and the sentence on how to read it."""
+
+    def __init__(self, session: Session, heading: QWidget | None = None) -> None:
+        super().__init__()
+        self.view, self.title, self.reading = TableView(session), label(size=1.15, bold=True), label(muted=True)
+        self.copy_button = button(_("Copy table"), partial(self.view.copy, whole=True))
+        self.head = row(*((heading, None) if heading else ((self.title, 1),)), self.copy_button)
+        self.setLayout(column(self.head, self.reading, (self.view, 1)))
+
+    def present(self, table: Table | None, current: bool = True) -> None:
+        """An out-of-date table can be read, but not copied or linked to the data."""
+        self.title.setText(table.title if table is not None else "")
+        self.reading.setText(table.reading if table is not None else "")
+        self.view.setAccessibleName(self.title.text())
+        self.view.linked = current
+        self.view.setSelectionMode(
+            QAbstractItemView.SelectionMode.ExtendedSelection
+            if current
+            else QAbstractItemView.SelectionMode.NoSelection
+        )
+        self.copy_button.setEnabled(table is not None and current)
+        self.view.present(table)
