@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING, Any
 
 from benkar_app.errors import InputError
+from benkar_app.version import __version__
 
 if TYPE_CHECKING:
     from benkar_app.api import analyse, classify, export
 
-__version__ = "0.1.0"
 __all__ = ["InputError", "__version__", "analyse", "classify", "export"]
 
 

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benkar_app import __version__
 from benkar_app.i18n import LANGUAGES, _
+from benkar_app.version import __version__
 
 EXAMPLE_NAMES = ("personality", "children", "visitors")
 

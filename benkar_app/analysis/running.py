@@ -121,7 +121,8 @@ def _grow(factors: Factors, progress: Progress) -> Tree:
 def _of_partition(settings: Settings, table: CleanTable, factors: Factors) -> Analysis:
     codes, names = table.dataset[settings.partition].categories
     used, given = np.unique(codes[table.rows], return_inverse=True)
-    if not 2 <= len(used) <= (limit := most_classes(len(table.rows), len(table.rows))):
+    limit = most_classes(len(table.rows), len(table.rows))
+    if not 2 <= len(used) <= limit:
         message = _("“{column}” has {count:,} different values, and a partition needs from 2 to {limit:,} classes.")
         text = message.format(column=settings.partition, count=len(used), limit=limit)
         raise InputError(text, "partition", column=settings.partition)
@@ -142,7 +143,8 @@ def _of_partition(settings: Settings, table: CleanTable, factors: Factors) -> An
 
 
 def _check_k(k: int, distinct: int, points: int) -> None:
-    if not 2 <= k <= (most := most_classes(distinct, points)):
+    most = most_classes(distinct, points)
+    if not 2 <= k <= most:
         message = _("The number of classes must be from 2 to {most} for this table, not {k}.").format(most=most, k=k)
         if k > distinct:
             message += " " + _("The table has only {count} distinct profiles.").format(count=distinct)

@@ -205,5 +205,5 @@ def _guess_method(dataset: Dataset, columns: tuple[str, ...]) -> Method:
     if columns:
         return "mca" if all(dataset[name].kind == "category" for name in columns) else "ca"
     guesses = guess_roles(dataset, False)
-    kinds = [dataset[name].kind for name, guess in guesses.items() if guess.role in ("active", "supplementary")]
-    return "mca" if kinds.count("number") < 2 <= kinds.count("category") else "ca"
+    worded = sum(dataset[name].kind == "category" for name, guess in guesses.items() if guess.role == "supplementary")
+    return "mca" if sum(guess.role == "active" for guess in guesses.values()) < 2 <= worded else "ca"

@@ -6,7 +6,6 @@ from dataclasses import fields
 
 import numpy as np
 
-from benkar_app import __version__
 from benkar_app.analysis import meaning
 from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
@@ -17,6 +16,7 @@ from benkar_app.errors import LongWork
 from benkar_app.i18n import N_, _, ngettext
 from benkar_app.stats.association import chi_square
 from benkar_app.stats.hierarchy import is_pregrouped
+from benkar_app.version import __version__
 
 VERDICTS = {
     "satisfactory": N_("Satisfactory"),

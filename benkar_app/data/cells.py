@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from python_calamine import CellError
 
 from benkar_app.arrays import Floats, Ints, Mask
 
@@ -27,6 +28,10 @@ def format_number(number: float) -> str:
 def inert(text: str) -> str:
     """For CSV and the clipboard, where a spreadsheet would run =1+1 as a formula."""
     return "'" + text if text.lstrip()[:1] in ("=", "+", "-", "@") and len(text) > 1 else text
+
+
+def _as_text(value: object) -> str:
+    return value.value if isinstance(value, CellError) else str(value)
 
 
 def to_mask(values: pa.Array) -> Mask:
@@ -62,7 +67,7 @@ class Cells:
             return cls.of_text(text_array(values))  # type: ignore[arg-type]
         numbers = [value if isinstance(value, float | int | np.number) else None for value in values]
         texts = [
-            str(value) if number is None and value is not None else None
+            _as_text(value) if number is None and value is not None else None
             for value, number in zip(values, numbers, strict=True)
         ]
         return cls(np.array(numbers, float), text_array(texts))

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from benkar_app import __version__
 from benkar_app.data import limits
 from benkar_app.data.cells import Cells, to_mask
 from benkar_app.data.dataset import Dataset, RowUse, Variable
@@ -21,6 +20,7 @@ from benkar_app.errors import InputError
 from benkar_app.files import replacing
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
+from benkar_app.version import __version__
 
 SUFFIX = ".benkar"
 FORMAT = 1

@@ -53,6 +53,7 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
     rest = [variable for variable in dataset.variables if variable.name not in guesses]
     numeric = [variable for variable in rest if variable.kind == "number"]
     totals, scale = total_columns(numeric), rating_scale(numeric)
+    worded = [each for each in dataset.variables if each.kind == "category" and each.name in guesses]
     usual_blanks = np.median([variable.is_missing.mean() for variable in rest] or [0])
     for variable in rest:
         name, guess = fold(variable.name), Guess("active")
@@ -60,11 +61,15 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
             guess = Guess("ignored", N_("it is the total or the mean of other columns"))
         elif variable.is_missing.mean() > 0.5 and usual_blanks < 0.1:
             guess = Guess("ignored", N_("it is mostly blank"))
-        elif _WEIGHT.fullmatch(name) and variable.kind == "number" and _is_weight(variable, rest):
+        elif _WEIGHT.fullmatch(name) and variable.kind == "number" and _is_weight(variable, rest + worded):
             guess = Guess("ignored", N_("it looks like a survey weight, which is applied only if you ask"))
         elif categorical and variable.kind == "number" and len(variable.levels) > _SCALE_TOP + 2:
             guess = Guess("supplementary", N_("it is a measurement, not a set of categories"))
-        elif scale and not categorical and BACKGROUND.fullmatch(name) and len(numeric) > 3:
+        elif (
+            not categorical
+            and BACKGROUND.fullmatch(name)
+            and (len(numeric) > 3 if scale else len(worded) > len(numeric))
+        ):
             guess = Guess("supplementary", N_("it describes the respondent, and is not a rating"))
         elif scale and not categorical and _is_off_scale(variable, scale[1]):
             guess = Guess("supplementary", N_("it is not on the scale of the ratings"))

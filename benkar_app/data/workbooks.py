@@ -82,7 +82,9 @@ def _columns(sheet: CalamineSheet, progress: Progress) -> list[Cells]:
     if sheet.end is None:
         return []
     limits.check_shape(sheet.height, sheet.width, limits.WORKBOOK_CELLS)
-    return columns_of(sheet.iter_rows(empty_as_none=True), sheet.end[1] + 1, progress, sheet.end[0] + 1)
+    return columns_of(
+        sheet.iter_rows(empty_as_none=True, preserve_errors=True), sheet.end[1] + 1, progress, sheet.end[0] + 1
+    )
 
 
 def _check_size(path: Path, progress: Progress) -> None:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from benkar_app import __version__
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.validation import relations
+from benkar_app.version import __version__
 
 
 def as_json(analysis: Analysis) -> dict[str, Any]:

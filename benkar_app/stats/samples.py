@@ -25,8 +25,9 @@ class Respondents:
             units = pool(table, weights)
             values, each = units.values, np.ones(len(units.values))
         else:
-            units = pool(np.column_stack((table, weights)))
-            values, each = units.values[:, :-1], units.values[:, -1]
+            levels, rank = np.unique(weights, return_inverse=True)  # by rank, so that their scale does not matter
+            units = pool(np.column_stack((table, rank)))
+            values, each = units.values[:, :-1], levels[units.values[:, -1].astype(np.intp)]
         counts = np.rint(units.frequency).astype(np.intp)
         return cls(values, counts, each, units.index, column_order(values, counts * each))
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from benkar_app import __version__
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
+from benkar_app.version import __version__
 
 
 def ask(

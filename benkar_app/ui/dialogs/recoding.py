@@ -120,8 +120,9 @@ def map_answers(parent: QWidget, session: Session, chosen: list[str]) -> None:
             settings = plan.settings.with_role(
                 [name for name in names if data[name].kind == "number"], "active", data.names
             )
-            if settings.method == "mca" and all(data[name].kind == "number" for name in settings.columns or ()):
-                settings = replace(settings, method="ca")
+            words_left = [name for name in settings.columns or () if data[name].kind != "number"]
+            if settings.method == "mca" and len(words_left) < len(names) > 1:  # the answers are ratings now
+                settings = replace(settings.with_role(words_left, "supplementary", data.names), method="ca")
             return study.with_dataset(data).with_plan(replace(plan, settings=settings))
 
         session.edit(_("Map answers to numbers"), change)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
 
-from benkar_app.analysis.tables.model import Table
+from benkar_app.analysis.tables.model import Column, Table
 from benkar_app.arrays import Ints, Mask
 from benkar_app.i18n import _
 from benkar_app.plots.canvas import as_tooltip
@@ -30,10 +30,11 @@ _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EMPTY = Table("", "", [])
 
 
-def _on_two_lines(title: str) -> str:
+def _header(source: Column) -> str:
     """A long header over short numbers would make its column needlessly wide."""
+    title = source.title
     spaces = [place for place, letter in enumerate(title) if letter == " "]
-    if len(title) <= 14 or not spaces:
+    if len(title) <= 14 or not spaces or not source.format:
         return title
     middle = min(spaces, key=lambda place: abs(2 * place - len(title)))
     return f"{title[:middle]}\n{title[middle + 1 :]}"
@@ -102,11 +103,7 @@ class TableModel(QAbstractTableModel):
         if role == TOOLTIP:
             return as_tooltip(source.tip or source.title)
         return (
-            _on_two_lines(source.title)
-            if role == DISPLAY
-            else (_RIGHT if source.format else _LEFT)
-            if role == ALIGNMENT
-            else None
+            _header(source) if role == DISPLAY else (_RIGHT if source.format else _LEFT) if role == ALIGNMENT else None
         )
 
 
@@ -125,6 +122,7 @@ class TableView(QTableView):
         self.setModel(self.source)
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
+        self.setStyleSheet("QTableView::item { padding: 0 4px } QHeaderView::section:horizontal { padding: 0 6px }")
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
@@ -197,10 +195,10 @@ class TableView(QTableView):
             longest = max(source.shown(sample), key=len, default="")
             width = max(
                 metrics.horizontalAdvance(longest) + 24 * bool(source.colours),
-                min(metrics.size(0, _on_two_lines(source.title)).width(), 170),
+                min(metrics.size(0, _header(source)).width(), 170),
             )
-            self.setColumnWidth(place, min(width + 18, 340))
-        tall = any("\n" in _on_two_lines(source.title) for source in table.columns[:300])
+            self.setColumnWidth(place, min(width + 20, 340))
+        tall = any("\n" in _header(source) for source in table.columns[:300])
         self.horizontalHeader().setFixedHeight((1 + tall) * metrics.height() + 8)
         wrapped, self._wraps = self._wraps, width > 320 and len(table) <= 200 and len(table.columns) < 6
         self.setWordWrap(self._wraps)

@@ -1,0 +1,142 @@
+import zipfile
+
+import docx
+import numpy as np
+import openpyxl
+import pyreadstat
+import pytest
+from numpy.testing import assert_allclose
+
+from benkar_app import InputError, export
+from benkar_app.analysis import wording
+from benkar_app.analysis.tables import SPECS, available
+from benkar_app.analysis.validation import validate
+from benkar_app.data.reading import read
+from benkar_app.errors import Cancelled
+from benkar_app.i18n import set_language
+from benkar_app.progress import Progress
+from benkar_app.report import excel
+from benkar_app.report.content import Report
+from benkar_app.report.data_files import save_data
+from benkar_app.report.export import write_report
+from tests.support import INPUTS, of_file
+
+ODD = ["=1+1", "<b>two</b>", "@three", "a & b\ufffd"]
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    found = of_file(INPUTS / "survey-odd-labels.csv", classes=3, replicates=40, repeats=3)
+    return validate(found, ["chance", "svm", "stability", "classes"], [("Κουζίνα", "")], Progress())
+
+
+def test_the_workbook_holds_every_table_as_real_numbers(qapp, analysis, tmp_path):
+    export(analysis, path := tmp_path / "out.xlsx")
+    book = openpyxl.load_workbook(path)
+    assert book.sheetnames[:3] == ["Summary", "Contents", "Figures"]
+    assert [cell.hyperlink.location for cell in book["Contents"]["A"][1:]] == [
+        f"'{name}'!A1" for name in book.sheetnames[2:]
+    ]
+    summary = {name: value for name, value in book["Summary"].iter_rows(values_only=True) if name}
+    assert (summary["Verdict"], summary["Distance"]) == (wording.headline(analysis), "Squared (as MAD)")
+    assert summary["Chance level"] == pytest.approx(analysis.verdict_test.mean)
+    assert len(book["Figures"]._images) == 9
+    for spec, sheet in zip(available(analysis), book.worksheets[3:], strict=True):
+        table = spec.build(analysis)
+        assert (sheet["A1"].value, sheet.freeze_panes) == (table.title, "B5")
+        for column, (header, *cells) in zip(table.columns, sheet.iter_cols(min_row=4), strict=True):
+            assert header.value == column.title
+            if column.format:
+                assert [cell.value for cell in cells] == pytest.approx(column.take(slice(None)))
+                assert cells[0].number_format == column.format.excel
+    assert [(cell.value, cell.data_type) for cell in book["Data with classes"]["A"][4:8]] == [
+        (text, "s") for text in ODD
+    ]
+    with zipfile.ZipFile(path) as archive:
+        assert not any(b"<f>" in archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
+
+
+def test_a_long_or_wide_table_goes_on_in_another_sheet(analysis, tmp_path, monkeypatch):
+    monkeypatch.setattr(excel, "MAX_ROWS", 21)
+    monkeypatch.setattr(excel, "MAX_COLUMNS", 5)
+    excel.write_table(path := tmp_path / "out.xlsx", SPECS["data"].build(analysis), Progress())
+    sheets = [list(sheet.values) for sheet in openpyxl.load_workbook(path)]
+    assert [len(lines) for lines in sheets] == [21, 21, 9] * 2
+    left, right = ([line for lines in part for line in lines[1:]] for part in (sheets[:3], sheets[3:]))
+    assert [[*one[1:], two[1]] for one, two in zip(left, right, strict=True)] == analysis.clean.values.tolist()
+
+
+@pytest.mark.parametrize("ending", [".xlsx", ".docx", ".pdf"])
+def test_a_cancelled_export_leaves_the_old_file(qapp, analysis, tmp_path, ending):
+    class Stopping(Progress):
+        calls = 0
+
+        def check(self):
+            self.calls += 1
+            if self.calls > 6:
+                raise Cancelled
+
+    (path := tmp_path / f"out{ending}").write_bytes(b"old")
+    with pytest.raises(Cancelled):
+        write_report(path, Report(analysis), Stopping())
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
+
+
+@pytest.mark.parametrize(("language", "methods"), [("en", "Methods"), ("el", "Μέθοδοι")])
+def test_the_word_report_reads_like_a_paper(qapp, analysis, tmp_path, language, methods):
+    set_language(language)
+    export(analysis, path := tmp_path / "out.docx")
+    document = docx.Document(path)
+    texts = [paragraph.text for paragraph in document.paragraphs]
+    assert {wording.headline(analysis), wording.chance_sentence(analysis), methods, wording.command(analysis)} <= set(
+        texts
+    )
+    assert len(document.inline_shapes) == 9
+    assert [cell.text for cell in document.tables[0].columns[2].cells[1:]] == SPECS["classes"].build(analysis).columns[
+        2
+    ].shown(slice(None))
+    assert max(len(table.rows) for table in document.tables) < 48
+
+
+def test_sections_can_be_left_out(qapp, analysis, tmp_path):
+    export(analysis, whole := tmp_path / "whole.pdf")
+    export(analysis, short := tmp_path / "short.pdf", sections=["benkar"])
+    pages = [path.read_bytes().count(b"/Type /Page\n") for path in (whole, short)]
+    assert pages[0] >= 6 and pages[1] in (1, 2)
+    assert b"/Subtype /Image" not in short.read_bytes()
+
+
+def test_copied_text_pastes_as_text_and_numbers(analysis):
+    set_language("en", decimal=",")
+    first = SPECS["assignments"].build(analysis).as_text(Progress()).splitlines()[1].split("\t")
+    assert first[0] == "'=1+1"
+    assert "." not in first[3]
+    assert float(first[3].replace(",", ".")) == pytest.approx(analysis.max_probability[0], abs=1e-14)
+
+
+@pytest.mark.parametrize("ending", [".xlsx", ".csv", ".sav"])
+def test_the_data_saves_with_its_classes_and_the_rows_set_aside(tmp_path, ending):
+    analysis = of_file(INPUTS / "survey-blanks.csv", classes=3)
+    save_data(path := tmp_path / f"τάξεις{ending}", analysis.dataset, analysis, Progress())
+    again = read(path).dataset
+    assert again.labels("IND").to_pylist() == [f"I{number}" for number in range(1, 52)]
+    assert_allclose(again["Νυχτερινή ζωή"].numbers, analysis.dataset["Νυχτερινή ζωή"].numbers)
+    assert_allclose(again["FACOR"].numbers, [*analysis.classes, np.nan, np.nan, np.nan])
+
+
+def test_spss_labels_and_codes_survive_a_round_trip(tmp_path):
+    analysis = of_file(INPUTS / "survey.sav")
+    save_data(path := tmp_path / "out.sav", analysis.dataset, analysis, Progress())
+    about = pyreadstat.read_sav(str(path), user_missing=True)[1]
+    assert (about.column_names_to_labels["D2"], about.missing_ranges["D2"]) == ("Κουζίνα", [{"lo": 9, "hi": 9}])
+    assert (about.variable_value_labels["D2"][5], about.variable_value_labels["FACOR"][2]) == ("Excellent", "K2")
+
+
+def test_the_source_is_never_written_to(tmp_path):
+    (source := tmp_path / "in.xlsx").write_bytes(before := (INPUTS / "survey-titled.xlsx").read_bytes())
+    analysis = of_file(source)
+    with pytest.raises(InputError, match="never overwritten"):
+        write_report(source, Report(analysis), Progress())
+    with pytest.raises(InputError, match="never overwritten"):
+        save_data(tmp_path / ".." / tmp_path.name / "in.xlsx", analysis.dataset, analysis, Progress())
+    assert source.read_bytes() == before

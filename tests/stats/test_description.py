@@ -1,0 +1,95 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy.stats import hypergeom, norm
+
+from benkar_app.analysis import meaning, wording
+from benkar_app.analysis.tables.classes import node_table
+from benkar_app.stats.description import by_counts
+from tests.support import counts, frame_of, quick, ratings, reference
+
+
+def values_by_class(analysis):
+    table = analysis.table("test_values")
+    return {
+        name.split(" ", 1)[1]: dict(zip(part["Variable"], part["Test value"], strict=True))
+        for name, part in table.groupby("Class")
+    }
+
+
+def test_categories_and_means_match_catdes():
+    expected = reference("tea")
+    settings = {"method": "mca", "columns": ["Tea", "sex"], "supplementary": ["age", "age_Q"], "partition": "where"}
+    ours = values_by_class(quick(pd.DataFrame(expected["table"]), **settings))
+    for group, by_category, by_mean in zip(
+        expected["groups"], expected["by_category"], expected["by_mean"], strict=True
+    ):
+        theirs = {name.split("=", 1)[1]: value for name, value in by_category.items()} | by_mean
+        assert ours[group] == pytest.approx(theirs, abs=1e-8)
+
+
+def test_frequencies_match_descfreq_and_the_chi_square_matches_r():
+    expected = reference("children_supplementary")
+    frame = frame_of(expected["table"]).iloc[:14, :5]
+    analysis = quick(frame.assign(group=expected["groups"]), columns=frame.columns, partition="group")
+    ours = values_by_class(analysis)
+    for group, theirs in enumerate(expected["descfreq"], 1):
+        assert len(theirs) >= 4
+        assert {name: ours[f"({group})"][name] for name in theirs} == pytest.approx(theirs, abs=1e-8)
+    assert f"χ² = {expected['chi_square']:.1f} with 52 degrees" in wording.independence(analysis)
+
+
+def test_test_values_stay_finite_and_right_on_huge_counts():
+    table = np.array([[400_000.0, 100_000], [100_000, 400_000]])
+    assert 600 < by_counts(table, mid_p=False).test_values[0, 0] < 640
+    mild = by_counts(np.array([[250_900.0, 249_100], [249_100, 250_900]]), mid_p=False).test_values[0, 0]
+    assert mild == pytest.approx(norm.isf(hypergeom.sf(250_899, 10**6, 500_000, 500_000)), abs=1e-6)
+
+
+@given(st.integers(0, 10**6), st.integers(4, 14), st.sampled_from(["ca", "pca", "mca"]))
+def test_the_listings_identities(seed, rows, method):
+    table = ratings(seed, rows, 6) if method == "mca" else counts(seed, rows)
+    analysis = quick(table, method=method, classes=len(np.unique(table, axis=0)))
+    for key in ("facor_dipoles", "vacor_dipoles"):
+        listing = analysis.table(key)
+        assert_allclose(listing.filter(like="COD").sum(axis=1), 1000)
+        assert_allclose(listing.filter(like="CTD").sum(axis=0), 1000)
+        assert_allclose(listing["Level"], analysis.levels[: len(listing)])
+    for key in ("facor", "vacor"):
+        listing = analysis.table(key).drop(index=analysis.k)  # the root lies at the origin
+        assert_allclose(listing.filter(like="COR").sum(axis=1), 1000)
+        assert_allclose(listing.filter(like="CTR")[: analysis.k].sum(axis=0), 1000)
+
+
+def test_vacor_follows_its_definition():
+    table = counts(1, 30)
+    analysis = quick(table, classes=3)
+    listing, margin, sums = (
+        analysis.table("vacor"),
+        table.sum(axis=0) / table.sum(),
+        table[analysis.classes == 2].sum(axis=0),
+    )
+    squares = (sums / sums.sum() - margin) ** 2 / margin
+    assert listing["Class"][1] == "K2"
+    assert_allclose(listing[analysis.columns].iloc[1], 1000 * sums / sums.sum())
+    assert_allclose(listing.filter(like="COR").iloc[1], 1000 * squares / squares.sum())
+    top = node_table(analysis, 2 * analysis.hierarchy.tree.leaves - 2).to_frame().set_index("Variable")
+    assert_allclose(1000 * top.loc[analysis.columns, "COD"], analysis.table("vacor_dipoles").filter(like="COD").iloc[0])
+
+
+def test_sentences_and_members_follow_the_chosen_partition():
+    table = np.vstack((np.tile([5, 1, 3], (30, 1)), np.tile([1, 5, 3], (30, 1)), [[3, 2, 3]]))
+    analysis = quick(table, classes=2)
+    high = analysis.classes[0] - 1
+    assert meaning.class_sentences(analysis)[high] == "Higher on Q1; lower on Q2."
+    typical, doubtful = meaning.members(analysis)[high]
+    assert (typical[0], doubtful[0]) == (0, 60)
+    by_dis = quick(ratings(0, 300), classes=5, describe="dis")
+    assert (
+        by_dis.table("portraits")["Rows"].tolist()
+        == np.bincount(by_dis.nearest)[1:].tolist()
+        != np.bincount(by_dis.classes)[1:].tolist()
+    )

@@ -1,0 +1,172 @@
+import numpy as np
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from benkar_app.ui import session as session_module
+from benkar_app.ui.documents import recent_files
+from tests.support import INPUTS
+
+SURVEY = (INPUTS / "survey.csv").read_text("utf-8")
+
+
+def test_a_typo_is_shown_beside_the_data_and_mended_there(user):
+    user.open("counts-typo.csv", run=False)
+    assert "1O4" in user.window.banner.text.text()
+    user.press("Show the cell")
+    assert user.window.data.grid.currentIndex().data() == "1O4"
+    user.retype_cell("270")
+    assert not user.window.banner.isVisible()
+    user.press("Run")
+    assert round(user.session.analysis.eigenvalues[0], 6) == 0.099426
+
+
+def test_a_likely_missing_code_is_asked_about(user):
+    user.open(user.write(SURVEY + "I49,3,99,4,2,5\n"))
+    assert user.session.shown is None
+    user.press("Yes, no answer")
+    user.press("Run")
+    assert user.session.analysis.set_aside == [{"name": "I49", "reason": "no value for “Κουζίνα”"}]
+
+
+def test_an_ambiguous_number_opens_the_import_dialog(user):
+    user.open(user.write("Region;x;y\nA;1.234;7\nB;3;4\nC;5;9\n"), run=False)
+    assert "1.234" in user.dialog.error.text()
+    user.choose("Decimal mark", "Comma")
+    assert user.dialog.preview.source.text(0, 1) == "1234"
+    user.press("OK")
+    assert user.session.dataset["x"].numbers[0] == 1234
+
+
+def test_the_import_dialog_overrules_the_header_and_the_sheet(user):
+    user.command("import", INPUTS / "survey-titled.xlsx")
+    assert user.field("Header row (0 for none)").text() == "Automatic: 3"
+    user.choose("Sheet", "Notes")
+    assert user.dialog.preview.model().columnCount() == 1
+    user.choose("Sheet", "Sheet")
+    user.type("Header row (0 for none)", "4", enter=False)
+    user.field("Header row (0 for none)").interpretText()
+    user.wait()
+    user.press("OK")
+    assert (user.session.dataset.names[0], len(user.session.dataset)) == ("I1", 47)
+
+
+def test_a_table_is_pasted_or_dropped(user):
+    QApplication.clipboard().setText(SURVEY.replace(",", "\t"))
+    user.command("paste")
+    assert (len(user.session.dataset), user.session.is_modified) == (48, True)
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(INPUTS / "counts.csv"))])
+    state = (Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(9, 9), *state))
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), *state))
+    user.wait()
+    user.press("Don't Save")
+    assert len(user.session.dataset) == 9
+
+
+def test_edits_in_a_sorted_grid_reach_the_right_rows(user, monkeypatch):
+    monkeypatch.setattr(session_module, "_QUICK_EDIT", 0)  # the route that large tables take
+    user.open("counts.csv")
+    grid = user.tab("Data").grid
+    grid.sort_by(grid.first + 1)
+    user.click_cell(grid, 0, grid.first + 2)
+    QApplication.clipboard().setText("1\t2\n3\t4\n")
+    user.command("paste")
+    assert user.session.dataset["Camping"].numbers[[4, 1]].tolist() == [2, 4]
+    user.retype_cell("77")
+    assert user.session.dataset["Rooms"].numbers[4] == 77
+    user.command("delete_rows")
+    assert "Region E" not in user.session.dataset.labels("Region").to_pylist()
+    user.type("Find", "region h")
+    assert grid.currentIndex().data() == "Region H"
+
+
+def test_a_messy_survey_is_prepared_without_leaving_the_window(user):
+    rng, words = (
+        np.random.default_rng(0),
+        np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]),
+    )
+    answers, ages = rng.integers(0, 5, (60, 3)), rng.integers(18, 80, 60)
+    lines = [f"R{row},{','.join(words[answers[row]])},{'MF'[row % 2]},{ages[row]},{1 + row % 3}" for row in range(60)]
+    user.open(user.write("\n".join(["ID,Q1,Q2,Q3,Sex,Age,Weight", *lines])), run=False)
+    user.click_cell(user.window.data.grid, 0, 1)
+    user.command("map")
+    user.press("OK")
+    user.command("reverse")
+    user.press("OK")
+    user.command("rename")
+    user.type("Name", "Q1 reversed")
+    user.command("bands")
+    user.choose("Variable", "Age")
+    user.type("Cut at", "30; 50")
+    user.command("filter")
+    user.choose("Variable", "Sex")
+    user.field("Keep").item(1).setCheckState(Qt.CheckState.Unchecked)
+    user.press("OK")
+    user.set_role("Weight", "Weight")
+    user.press("Run")
+    analysis = user.session.analysis
+    assert (analysis.settings.method, analysis.columns) == ("ca", ["Q1 reversed", "Q2", "Q3"])
+    assert analysis.clean.values.tolist() == np.column_stack((5 - answers[:, 0], answers[:, 1:] + 1))[1::2].tolist()
+    assert analysis.benkar.total == sum(1 + row % 3 for row in range(1, 60, 2))
+    assert "Age (bands)=30 – <50" in analysis.table("test_values")["Variable"].tolist()
+
+    user.command("cross")
+    user.choose("Rows", "Age (bands)")
+    user.choose("Columns", "Q2")
+    user.press("OK")
+    user.command("transpose")
+    user.press("Run")
+    assert (user.session.analysis.clean.values.shape, user.session.analysis.clean.values.sum()) == (
+        (5, 3),
+        analysis.benkar.total,
+    )
+
+
+def test_unsaved_work_is_asked_about_and_a_project_opens_as_it_was(new_user):
+    user = new_user()
+    user.open("survey.csv")
+    user.type(user.window.side.controls["classes"].widget, "4")
+    before = user.session.analysis
+    assert not user.window.close()
+    user.press("Cancel")
+    assert not user.window.close()
+    user.path = user.folder / "work"
+    user.press("Save")
+    user.qtbot.waitUntil(user.window.isHidden)
+    assert recent_files()[0] == (user.folder / "work.benkar").resolve()
+
+    again = new_user()
+    again.press("work.benkar")
+    assert np.array_equal(again.session.analysis.classes, before.classes)
+    assert np.array_equal(again.session.analysis.chance.values, before.chance.values)
+    assert not again.session.is_modified
+
+
+def test_unsaved_work_is_recovered_after_a_crash(new_user):
+    user = new_user()
+    user.open("counts.csv", run=False)
+    user.click_cell(user.window.data.grid, 0, 1)
+    user.retype_cell("12345")
+    keeper = user.window.documents.recovery
+    user.qtbot.waitUntil(keeper.path.exists)
+    user.wait()
+
+    again = new_user()
+    again.window.documents.offer_recovery()
+    assert again.dialog is None  # the first window is still alive
+    keeper._held.unlock()  # as the death of its process would
+    again.window.documents.offer_recovery()
+    again.press("Recover")
+    assert (again.session.dataset["Hotel"].numbers[0], again.session.is_modified) == (12345, True)
+    again.command("save", again.folder / "safe.benkar")
+    assert not list(keeper.path.parent.glob("*.benkar"))
+
+
+def test_a_file_that_cannot_be_opened_costs_nothing(user):
+    user.open("survey.csv")
+    before = user.session.analysis
+    user.command("open", user.write("not a zip", "broken.benkar"))
+    assert "damaged" in user.dialog.text()
+    assert user.session.analysis is before
