@@ -11,7 +11,7 @@ from benkar_app.analysis.wording import CITATION
 from benkar_app.i18n import N_, _
 from benkar_app.paths import DOCS
 from benkar_app.ui.widgets.basic import column, label, row
-from benkar_app.version import __version__
+from benkar_app.version import LIBRARIES, __version__
 
 PAGES = {
     "tutorial": N_("Tutorial"),
@@ -25,10 +25,6 @@ PAGES = {
     "performance": N_("Performance"),
     "installing": N_("Installing"),
 }
-LIBRARIES = (
-    *("PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "threadpoolctl"),
-    *("openpyxl", "python-calamine", "pyreadstat", "python-docx", "lxml", "pillow", "babel", "charset-normalizer"),
-)
 
 
 class _Browser(QTextBrowser):
