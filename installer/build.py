@@ -151,7 +151,7 @@ def deb() -> Path:
         "Maintainer": "The BENKAR developers",
         "Installed-Size": sum(path.lstat().st_size for path in package.rglob("*")) // 1024,
         "Depends": ", ".join(depends),
-        "Description": "correspondence analysis and clustering\n Maps a survey, finds its classes, and says whether they can be trusted.",
+        "Description": "correspondence analysis and clustering\n Finds a survey's classes, and evaluates them.",
     }
     fresh(package / "DEBIAN").joinpath("control").write_text(
         "".join(f"{key}: {value}\n" for key, value in control.items())

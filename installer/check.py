@@ -1,4 +1,4 @@
-"""Installs a built package, uses it and removes it: xvfb-run -a python dev.py python installer/check.py windows|deb|wheel
+"""Installs a package, uses it and removes it: xvfb-run -a python dev.py python installer/check.py windows|deb|wheel
 
 `windows` runs under Wine, in a prefix of its own. `deb` installs on this machine, and needs root. `wheel` tries both
 a built wheel and an install from git. Pictures of the windows are left in build/check/.

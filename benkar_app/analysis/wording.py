@@ -13,7 +13,7 @@ from benkar_app.analysis.settings import CHOICES, NAMES, Settings
 from benkar_app.analysis.validation import obstacle
 from benkar_app.data.cleaning import NO_VALUE, CleanTable
 from benkar_app.errors import LongWork
-from benkar_app.i18n import N_, _, ngettext
+from benkar_app.i18n import N_, _, language, ngettext
 from benkar_app.stats.association import chi_square
 from benkar_app.stats.hierarchy import is_pregrouped
 from benkar_app.version import __version__
@@ -271,6 +271,7 @@ def command(analysis: Analysis) -> str:
         "classes": analysis.scan,
     }
     words += ["--validate", ",".join(kind for kind, result in done.items() if result) or "none"]
+    words += ["--language", language()] * (language() != "en")
     return " ".join(map(_quoted, words))
 
 

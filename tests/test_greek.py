@@ -1,0 +1,62 @@
+import ast
+import re
+import string
+
+import pytest
+
+from benkar_app.i18n import _, set_language
+from resources.translations.update import SOURCE, messages_in_source, read
+
+GREEK = read("el")
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+def placeholders(text):
+    return sorted(
+        (name, style) for _text, name, style, _conversion in string.Formatter().parse(text) if name
+    ), re.findall(r"%\d", text)
+
+
+def test_every_message_has_greek_with_the_same_placeholders():
+    source = [message.id for message in messages_in_source() if message.id]
+    assert len(source) == len(GREEK) > 700
+    for english in source:
+        greek = GREEK.get(forms(english)[0])
+        assert greek and not greek.fuzzy and all(forms(greek.string)), english
+        assert list(map(placeholders, forms(greek.string))) == list(map(placeholders, forms(english)))
+
+
+def test_no_text_reaches_the_user_around_the_catalogue():
+    showing = {
+        "InputError",
+        "label",
+        "button",
+        "setText",
+        "setToolTip",
+        "setWindowTitle",
+        "addAction",
+        "addTab",
+        "begin",
+        "texts",
+        "numbers",
+    }
+    bare = []
+    for path in SOURCE.rglob("*.py"):
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if (
+                isinstance(call, ast.Call)
+                and call.args
+                and getattr(call.func, "id", getattr(call.func, "attr", "")) in showing
+            ):
+                text = call.args[0].value if isinstance(call.args[0], ast.Constant) else ""
+                bare += [text] if re.search(r"[a-z]{3}", str(text)) else []
+    assert set(bare) == {"Benzécri", "Greenacre", "Jaccard"}
+
+
+@pytest.mark.parametrize(("language", "expected"), [("en", "T1: 1,234 of 5,678"), ("el", "T1: 1.234 από 5.678")])
+def test_numbers_in_messages_follow_the_language(language, expected):
+    set_language(language)
+    assert _("T{number}: {agreeing:,.0f} of {all:,.0f}").format(number=1, agreeing=1234, all=5678) == expected
