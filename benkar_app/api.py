@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 from benkar_app.analysis import opening, validation
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.running import run
-from benkar_app.analysis.settings import Settings
+from benkar_app.analysis.settings import CHOICES, Settings
 from benkar_app.data.reading import from_frame
+from benkar_app.errors import InputError
+from benkar_app.i18n import _
 from benkar_app.progress import Progress
 
 if TYPE_CHECKING:
@@ -33,16 +35,35 @@ def analyse(
     message names the cell or the cause.
     """
     dataset, label = from_frame(frame)
-    for name in ("columns", "supplementary"):
-        if settings.get(name) is not None:
-            settings[name] = (settings[name],) if isinstance(settings[name], str) else tuple(map(str, settings[name]))
-    chosen = Settings(**settings)
+    chosen = Settings(**{name: _as_setting(name, value) for name, value in settings.items()})
     chosen = replace(chosen, id=label) if chosen.id is None else chosen
-    dataset = opening.with_supplementary_rows(
-        opening.with_missing_codes(dataset, chosen, missing), chosen, supplementary_rows
-    )
-    kinds = validate.split(",") if isinstance(validate, str) else validate
-    return validation.validate(run(dataset, chosen), kinds, information, Progress())
+    try:
+        codes = None if missing is None else [float(code) for code in _as_names(missing, split=True) if code != "none"]
+    except ValueError as error:
+        raise InputError("missing: " + _("give numbers separated by commas, or none")) from error
+    dataset = opening.with_missing_codes(dataset, chosen, codes)
+    dataset = opening.with_supplementary_rows(dataset, chosen, _as_names(supplementary_rows))
+    pairs = [(str(first), str(second)) for first, second in information]
+    return validation.validate(run(dataset, chosen), _as_names(validate, split=True), pairs, Progress())
+
+
+def _as_names(value: Any, split: bool = False) -> tuple[str, ...]:
+    """One name, or several. A DataFrame's columns may be called by numbers."""
+    if isinstance(value, str):
+        return tuple(word.strip() for word in value.lower().split(",")) if split else (value,)
+    return tuple(map(str, value)) if isinstance(value, Iterable) else (str(value),)
+
+
+def _as_setting(name: str, value: Any) -> Any:
+    if name in ("id", "weights", "partition") and value is not None:
+        if len(names := _as_names(value)) != 1:
+            raise InputError(_("The setting “{name}” must be the name of a column.").format(name=name), "setting")
+        return names[0]
+    if name in ("columns", "supplementary") and value is not None:
+        return _as_names(value)
+    if name in ("weights", "partition"):
+        return ""
+    return value.lower() if name in CHOICES and isinstance(value, str) else value
 
 
 def classify(analysis: Analysis, frame: "pd.DataFrame") -> "pd.DataFrame":

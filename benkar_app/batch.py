@@ -157,7 +157,8 @@ def _remedy(error: InputError) -> str:
     if error.code == "missing-code":
         codes = ",".join(map(format_number, error.values))
         return _("If so, add --missing={codes}; if not, add --missing=none.").format(codes=codes)
-    return _("Add --decimal=. or --decimal=,") if error.code == "decimal" else ""
+    remedies = {"decimal": _("Add --decimal=. or --decimal=,"), "header": _("Add --header-row=N.")}
+    return remedies.get(error.code, "")
 
 
 def _given(options: argparse.Namespace, kind: Any) -> dict[str, Any]:
@@ -189,6 +190,7 @@ def _open(options: argparse.Namespace, progress: Progress) -> tuple[Project, Set
         if named
         else plan.settings
     )
+    roles = roles.with_method(given["method"], dataset) if "method" in given else roles
     return replace(project, current=plan.key), replace(roles, **given)
 
 
@@ -196,9 +198,10 @@ def _run(options: argparse.Namespace) -> None:
     set_language(options.language)
     source, json_path = options.file, Path(options.json) if options.json not in (None, "-") else None
     for target in filter(None, (*options.out, json_path, options.save_data)):
-        refuse_source(target, source)
+        is_project = target in options.out and target.suffix.lower() == project_file.SUFFIX
+        refuse_source(target, None if is_project else source)  # a project may be saved over itself
         refuse_source(target, options.classify)
-        if target in options.out and target.suffix.lower() != project_file.SUFFIX:
+        if target in options.out and not is_project:
             export.check_target(target, source)
     if options.information is not None and not 1 <= len(options.information) <= 2:
         raise InputError(_("--information takes one variable or two."))

@@ -108,7 +108,8 @@ def test_a_project_runs_as_it_was_saved_and_takes_further_options(tmp_path, as_j
         SURVEY, "--classes", 4, "--validate", "chance,stability", "--replicates", 20, "--out", tmp_path / "p.benkar"
     )
     assert as_json(tmp_path / "p.benkar") == first
-    assert max(as_json(tmp_path / "p.benkar", "--classes", 2)["classes"]) == 2
+    as_json(tmp_path / "p.benkar", "--classes", 2, "--out", tmp_path / "p.benkar")
+    assert max(as_json(tmp_path / "p.benkar")["classes"]) == 2
     assert len(as_json(tmp_path / "p.benkar", "--supplementary", "Κουζίνα")["columns"]) == 4
     assert as_json(INPUTS / "format-1.benkar", "--analysis", "Analysis 1")["class_names"][1] == "K2 Νυχτόβιοι"
 

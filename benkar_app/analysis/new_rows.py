@@ -9,6 +9,7 @@ from benkar_app.analysis.settings import Settings
 from benkar_app.analysis.tables.glossary import tip
 from benkar_app.analysis.tables.model import FOUR, Column, Table, numbers, texts
 from benkar_app.arrays import Floats
+from benkar_app.data import edits
 from benkar_app.data.cells import text_array
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, TOTAL_ROW, ask_about_codes, category_names, read_column
 from benkar_app.data.dataset import Dataset, RowUse, fold
@@ -66,11 +67,16 @@ def classify_new(analysis: Analysis, other: Dataset) -> Table:
         ),
         texts(_("Why not placed"), reasons, why),
     ]
-    return Table(_("New rows"), reading.format(placed=placed.sum(), count=len(table), name=other.name), result)
+    reading = reading.format(placed=placed.sum(), count=len(table), name=other.name)
+    if turned := [name for name in analysis.clean.columns if analysis.dataset[name].reversals]:
+        reading += " " + _("These scales were first reversed, as in the analysed data: {names}.").format(
+            names=", ".join(turned)
+        )
+    return Table(_("New rows"), reading, result)
 
 
 def _matched(analysis: Analysis, other: Dataset) -> Dataset:
-    """`other` with the active columns under the analysis's names, and with its missing codes and value labels."""
+    """`other` with the active columns under the analysis's names, recoded as the analysed data was."""
     renamed, lacking = {}, []
     for name in analysis.clean.columns:
         try:
@@ -78,12 +84,18 @@ def _matched(analysis: Analysis, other: Dataset) -> Dataset:
         except InputError:
             lacking.append(name)
             continue
+        theirs = replace(theirs, missing_codes=(*theirs.missing_codes, *ours.missing_codes), reversals=())
+        recoded = other.with_variables(theirs)
+        for low, high in ours.reversals:
+            recoded = edits.reverse_scale(recoded, [theirs.name], low, high)
+        if ours.value_labels and theirs.cells.is_word.any():
+            numbers = {fold(text): number for number, text in ours.value_labels.items()}
+            words = {answer: numbers[fold(answer)] for answer in theirs.categories[1] if fold(answer) in numbers}
+            recoded = edits.map_answers(recoded, [theirs.name], words)
+        theirs = recoded[theirs.name]
+        known = (*theirs.real_codes, *ours.levels[:1000].tolist())
         renamed[theirs.name] = replace(
-            theirs,
-            name=name,
-            missing_codes=(*theirs.missing_codes, *ours.missing_codes),
-            real_codes=(*theirs.real_codes, *ours.levels[:1000].tolist()),
-            value_labels=theirs.value_labels | ours.value_labels,
+            theirs, name=name, real_codes=known, value_labels=theirs.value_labels | ours.value_labels
         )
     if lacking:
         message = _("{name} lacks these columns, which the analysis uses: {columns}.")

@@ -9,6 +9,7 @@ from benkar_app.analysis.settings import Settings
 from benkar_app.data import edits
 from benkar_app.data.cells import format_number
 from benkar_app.data.dataset import Dataset, RowUse
+from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 
@@ -17,13 +18,16 @@ def with_missing_codes(dataset: Dataset, settings: Settings, codes: Sequence[flo
     """Declare `codes` in every variable that holds answers. An empty list says that every value is an answer."""
     if codes is None:
         return dataset
-    spared = {dataset[name].name for name in (settings.settled(dataset).id, settings.weights) if name}
-    variables = [each for each in dataset.variables if each.kind == "number" and each.name not in spared]
+    settings = settings.settled(dataset)
     if codes:
-        dataset = edits.declare_missing(dataset, {each.name: codes for each in variables})
+        names = [each.name for each in dataset.variables if each.kind == "number"]
+        dataset = edits.declare_missing(
+            dataset, {name: codes for name in names if name not in (settings.id, settings.weights)}
+        )
     else:
-        extremes = {each.name: [*each.levels[:3].tolist(), *each.levels[-4:].tolist()] for each in variables}
-        dataset = edits.declare_missing(dataset, extremes, real=True)
+        dataset = edits.declare_missing(
+            dataset, likely_missing_codes([dataset[name] for name in settings.columns or ()]), real=True
+        )
     return _noted(dataset, "--missing=" + (",".join(map(format_number, codes)) or "none"))
 
 

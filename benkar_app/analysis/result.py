@@ -47,7 +47,7 @@ def digest(*arrays: np.ndarray) -> str:
     return hashlib.sha1(b"".join(np.asarray(array, "<i8").tobytes() for array in arrays)).hexdigest()[:16]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Check:
     """A finished validation, and the conditions under which its numbers hold."""
 

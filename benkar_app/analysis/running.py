@@ -22,12 +22,17 @@ from benkar_app.stats.tree import StoredTree, Tree
 MAX_CLASSES = 1000
 _MAX_MEMBERSHIPS = 100_000_000  # distinct rows × classes
 _MAX_INDICATORS = 200_000_000  # distinct rows × categories
-# A change to one of these gives another tree; any other change is quick, and the window applies it at once.
-SLOW_SETTINGS = ("selection", "method", "standardise", "axes", "linkage", "pregroup")
+_FOR_AXES = ("method", "standardise")
+_FOR_TREE = ("axes", "linkage", "pregroup", "partition")
+
+
+class NeedsNewTree(Exception):
+    """The earlier analysis cannot be brought up to date cheaply."""
 
 
 def needs_new_tree(old_data: Dataset, old: Settings, new_data: Dataset, new: Settings) -> bool:
-    return old_data is not new_data or _differ(old, new, SLOW_SETTINGS)
+    """Without looking at the numbers. Any other change is quick, and the window applies it at once."""
+    return old_data is not new_data or _differ(old, new, ("selection", *_FOR_AXES, *_FOR_TREE))
 
 
 def _differ(old: Settings, new: Settings, names: tuple[str, ...]) -> bool:
@@ -40,6 +45,7 @@ def run(
     previous: Analysis | None = None,
     progress: Progress | None = None,
     tree: StoredTree | None = None,
+    only_if_quick: bool = False,
 ) -> Analysis:
     progress, settings = progress or Progress(), settings.settled(dataset)
     progress.begin(_("Checking the data"))
@@ -53,15 +59,15 @@ def run(
         *(settings.method or "ca", categories, settings.standardise, settings.axes),
         *(settings.linkage, settings.pregroup, settings.distance, settings.bins),
     )
-    if previous and (
-        _differ(previous.settings, settings, ("method", "standardise")) or not _same(previous.clean, table)
-    ):
+    if previous and (_differ(previous.settings, settings, _FOR_AXES) or not _same(previous.clean, table)):
         previous = None
+    if only_if_quick and (previous is None or _differ(previous.settings, settings, _FOR_TREE)):
+        raise NeedsNewTree
 
     progress.begin(_("Finding the axes"))
     factors = previous.factors if previous else find_factors(table, recipe, progress)
     factors = replace(factors, space=replace(factors.space, recipe=recipe))
-    if previous and _differ(previous.settings, settings, ("axes", "linkage", "pregroup", "partition")):
+    if previous and _differ(previous.settings, settings, _FOR_TREE):
         previous = None
     if settings.partition:
         analysis = _of_partition(settings, table, factors)

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from benkar_app.data.cleaning import Blanks, Selection, Values
 from benkar_app.data.dataset import Dataset
-from benkar_app.data.roles import Role, guess_roles
+from benkar_app.data.roles import Role, answers_are_words, guess_roles
 from benkar_app.errors import InputError
 from benkar_app.i18n import N_, _
 from benkar_app.stats.learning import Kernel, Scheme
@@ -168,8 +168,9 @@ class Settings:
     @property
     def selection(self) -> Selection:
         values = _VALUES[self.method or "ca"]
-        blanks = self.blanks if (self.blanks == "category") == (values == "categories") else "aside"
-        return Selection(self.id or "", self.columns or (), self.weights, self.partition, blanks, values)
+        if self.blanks != "aside" and (self.blanks == "category") != (values == "categories"):
+            raise InputError(_("Blanks can be a category in MCA only, and zero in CA and PCA only."), "setting")
+        return Selection(self.id or "", self.columns or (), self.weights, self.partition, self.blanks, values)
 
     def roles(self) -> dict[str, Role]:
         """Of every variable that is not ignored."""
@@ -192,8 +193,11 @@ class Settings:
 
     def with_method(self, method: Method, dataset: Dataset) -> "Settings":
         """Roles that are still as they were guessed are guessed again: words can be active in MCA only."""
+        blanks = self.blanks if (method == "mca") == (self.method == "mca") else "aside"
         unguessed = replace(self, columns=None, supplementary=None)
-        return replace(unguessed if unguessed.settled(dataset) == self else self, method=method).settled(dataset)
+        return replace(unguessed if unguessed.settled(dataset) == self else self, method=method, blanks=blanks).settled(
+            dataset
+        )
 
     def with_role(self, names: Iterable[str], role: Role, order: Iterable[str]) -> "Settings":
         changed: dict[str, Role] = dict.fromkeys(names, role)
@@ -204,6 +208,4 @@ def _guess_method(dataset: Dataset, columns: tuple[str, ...]) -> Method:
     """MCA if the answers are words. Whether numbers are measurements is for the user to say."""
     if columns:
         return "mca" if all(dataset[name].kind == "category" for name in columns) else "ca"
-    guesses = guess_roles(dataset, False)
-    worded = sum(dataset[name].kind == "category" for name, guess in guesses.items() if guess.role == "supplementary")
-    return "mca" if sum(guess.role == "active" for guess in guesses.values()) < 2 <= worded else "ca"
+    return "mca" if answers_are_words(dataset) else "ca"

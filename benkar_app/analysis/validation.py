@@ -125,7 +125,7 @@ def side(analysis: Analysis, name: str) -> Side:
     if name == CLASSES:
         return Side(_("the classes"), analysis.classes - 1, analysis.class_names)
     variable, rows = analysis.dataset[name], analysis.clean.rows
-    if not variable.is_categorical and len(variable.levels) > 12:
+    if not variable.is_categorical and not variable.has_few_levels:
         # About five rows to a cell, when it is crossed with another like it.
         bands = min(10, max(2, math.isqrt(round(analysis.respondents.sum()) // 5)))
         numbers = variable.numbers[rows]

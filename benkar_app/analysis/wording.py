@@ -157,7 +157,7 @@ def advice(analysis: Analysis) -> list[str]:
     variables = [analysis.dataset[name] for name in clean.columns]
     if analysis.settings.method == "ca" and not analysis.is_contingency:
         means = clean.values[:10_000].mean(axis=0)
-        if means.max() > 8 * means.min() and any(len(variable.levels) > 12 for variable in variables):
+        if means.max() > 8 * means.min() and not all(variable.has_few_levels for variable in variables):
             notes.append(
                 _("The variables are on very different scales. If they are measurements, PCA suits them better.")
             )

@@ -16,8 +16,15 @@ Cell = float | str | None
 # What people and programs write for "no value", in lower case. Spreadsheet errors count too.
 _DASHES = "-|–|—"
 _NO_VALUE = (
-    rf"(?i)^({_DASHES}|--|\.|\.\.|\.\.\.|…|\?|:|na|n/a|n\.a\.?|<na>|nan|null|δα|δξ|δ/α|δξ/δα|δγ/δα"
+    rf"(?i)^({_DASHES}|--|\.|\.\.|\.\.\.|…|\?|:|na|n/a|n\.a\.?|<na>|nan|null|δα|δξ|δγ|δ/α|δξ/δα|δγ/δα"
     r"|#[\p{L}/0_]+[!?]|#n/a|#δ/υ)$"
+)
+
+
+DATE = (
+    r"(?i)^(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T,].*)?|\d{1,2}:\d\d(:\d\d.*| ?[ap]m)?"
+    r"|\d{1,2}[- ]\p{L}{3,11}\.?[- ]\d{2,4}( .*)?|\p{L}{3,11}\.? \d{1,2}, \d{4}( .*)?"
+    r"|\d{1,2}[- ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|ιαν|φεβ|μαρ|απρ|μα[ϊΐι]|ιουν|ιουλ|αυγ|σεπ|οκτ|νοε|δεκ))$"
 )
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.data.cells import format_number
 from benkar_app.data.dataset import Dataset, RowUse, Variable
-from benkar_app.data.roles import likely_missing_codes
+from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
 from benkar_app.i18n import N_, _
 
@@ -241,7 +241,7 @@ def _weights(dataset: Dataset, selection: Selection, ledger: _Ledger, active: Ma
 
 
 def ask_about_codes(dataset: Dataset, label: str, variables: Sequence[Variable], rows: Mask) -> None:
-    suspects = likely_missing_codes([variable for variable in variables if variable.kind == "number"])
+    suspects = likely_missing_codes(variables)
     found = {name: np.isin(dataset[name].numbers, codes) & rows for name, codes in suspects.items()}
     if names := [name for name, cells in found.items() if cells.any()]:
         codes = sorted({code for name in names for code in suspects[name]})

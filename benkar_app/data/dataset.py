@@ -15,17 +15,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from benkar_app.arrays import Floats, Ints, Mask
-from benkar_app.data.cells import Cells, format_number, to_mask
+from benkar_app.data.cells import DATE, Cells, format_number, to_mask
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 
 Kind = Literal["number", "category", "text", "date", "empty"]
 
-BACKGROUND = re.compile(r"sex|gender|age( group)?|education|φυλο|ηλικια|εκπαιδευση|μορφωση")
-_DATE = (
-    r"(?i)^(\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T,].*)?|\d{1,2}:\d\d(:\d\d.*| ?[ap]m)?"
-    r"|\d{1,2}[- ]\p{L}{3,11}\.?[- ]\d{2,4}( .*)?|\p{L}{3,11}\.? \d{1,2}, \d{4}( .*)?)$"
+BACKGROUND = re.compile(
+    r"(\w{1,3} )?(sex|gender|age|education|region|country|occupation|marital|φυλο|ηλικια\w*|εκπαιδευση|μορφωση|περιοχη|χωρα"
+    r"|επαγγελμα|οικογενειακη)( (group|band|level|status|ομαδα|κατηγορια|κατασταση))?"
 )
+FEW_LEVELS = 12  # up to this many different numbers are steps or codes; more are a measurement
 
 
 class RowUse(IntEnum):
@@ -66,6 +66,7 @@ class Variable:
     missing_codes: tuple[float, ...] = ()
     real_codes: tuple[float, ...] = ()  # look like missing codes, but the user says that they are answers
     as_categories: bool | None = None  # whether its numbers are codes for categories; None to guess
+    reversals: tuple[tuple[float, float], ...] = ()  # the ends of each scale that it was reversed on
 
     @property
     def title(self) -> str:
@@ -74,6 +75,18 @@ class Variable:
     @property
     def short_title(self) -> str:
         return self.title if len(self.title) <= 48 or not self.label else self.title[:47] + "…"
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return [re.sub(r"[\W_]+", " ", fold(text)).strip() for text in (self.name, self.label) if text]
+
+    def is_called(self, pattern: re.Pattern[str]) -> bool:
+        """By its name or its label, folded, and with spaces for punctuation."""
+        return any(map(pattern.fullmatch, self._spellings))
+
+    @property
+    def has_few_levels(self) -> bool:
+        return len(self.levels) <= FEW_LEVELS
 
     @cached_property
     def is_missing(self) -> Mask:
@@ -98,8 +111,8 @@ class Variable:
     def histogram(self) -> Ints:
         """A few counts that show its shape; none for free text."""
         if self.kind == "category":
-            return np.bincount(self.categories[0] + 1)[1:13]
-        if self.kind == "number" and len(self.levels) <= 12:
+            return np.bincount(self.categories[0] + 1)[1 : FEW_LEVELS + 1]
+        if self.kind == "number" and self.has_few_levels:
             return np.array([np.count_nonzero(self.numbers == level) for level in self.levels], np.intp)
         numbers = self.numbers[np.abs(self.numbers) < 1e100] if self.kind == "number" else self.numbers[:0]
         if not len(numbers):
@@ -117,7 +130,7 @@ class Variable:
         if numbers >= words:
             return "number" if numbers else "empty"
         sample = self.cells[np.flatnonzero(self.cells.is_word)[:5000]]
-        if sample.matches(_DATE).mean() > 0.9:
+        if sample.matches(DATE).mean() > 0.9:
             return "date"
         distinct = pc.count_distinct(sample.text).as_py()
         long = pc.mean(pc.utf8_length(sample.text)).as_py() > 60
@@ -128,9 +141,9 @@ class Variable:
         """How it describes the classes: by the share of each category, or by its mean."""
         if self.kind != "number" or self.as_categories is not None:
             return self.kind != "number" or bool(self.as_categories)
-        few = self.is_whole and len(self.levels) <= 12
+        few = self.is_whole and self.has_few_levels
         labelled = bool(self.value_labels) and set(self.levels[:200].tolist()) <= set(self.value_labels)
-        return labelled or (few and (len(self.levels) <= 2 or bool(BACKGROUND.fullmatch(fold(self.name)))))
+        return labelled or (few and (len(self.levels) <= 2 or self.is_called(BACKGROUND)))
 
     @cached_property
     def categories(self) -> tuple[Ints, list[str]]:

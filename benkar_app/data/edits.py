@@ -130,7 +130,9 @@ def reverse_scale(dataset: Dataset, names: Iterable[str], low: float, high: floa
             (low + high - value if low <= value <= high and value not in variable.missing_codes else value): text
             for value, text in variable.value_labels.items()
         }
-        changed.append(replace(variable, cells=cells, value_labels=labels))
+        changed.append(
+            replace(variable, cells=cells, value_labels=labels, reversals=(*variable.reversals, (low, high)))
+        )
     return dataset.with_variables(*changed)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benkar_app.arrays import Floats, Mask
+from benkar_app.arrays import Mask
 from benkar_app.data.cells import Cells
 from benkar_app.data.dataset import fold
 from benkar_app.data.grid import Grid
@@ -30,9 +30,10 @@ class _Band:
 
     def __init__(self, grid: Grid, rows: np.ndarray) -> None:
         self.raw = [column[rows] for column in grid.columns]
-        cells = Readings.of(Cells.join(self.raw)).read(".")
+        cells = Readings.of(Cells.join(self.raw), one_column=False).read(".")
         shape = (len(grid.columns), len(rows))
         self.filled, self.word = (~cells.is_empty).reshape(shape).T, cells.is_word.reshape(shape).T
+        self.lettered = cells.matches(r"\p{L}{2}").reshape(shape).T & ~cells.is_blank.reshape(shape).T
         self.numbers = cells.numbers.reshape(shape).T
         self.number = ~np.isnan(self.numbers)
 
@@ -108,17 +109,33 @@ def _find_header(head: _Band, numeric: Mask, gap_below: Mask) -> tuple[int | Non
 
     def is_names(row: int) -> bool:
         words, numbers = head.word[row, numeric], head.number[row, numeric]
-        if row > first:
-            return (words.any() and not numbers.any()) or _is_series(head.numbers[row, numeric], years_only=True)
-        left = head.filled[row + 1 :, : np.argmax(numeric)].any(axis=0) & ~head.filled[row, : np.argmax(numeric)]
-        return bool(words.any() or left.any() or not numbers.any()) or _is_series(head.numbers[row, numeric])
+        cornerless = (
+            not head.filled[row, np.argmax(head.filled[-1])]
+            and head.filled[row + 1 :, np.argmax(head.filled[-1])].all()
+        )
+        if row == first:
+            lettered = (words | head.lettered[row, numeric]).any()
+            return bool(lettered or cornerless or not numbers.any() or _is_series(head, row, numeric))
+        # Below a full header, a labelled row is data: years by chance, or one word given to every question.
+        below_names = counts[row - 1] >= usual and not gap_below[row - 1] and len(set(head.texts(row - 1))) >= usual
+        if below_names and head.filled[row, ~numeric].any() and len(set(np.array(head.texts(row))[numeric])) == 1:
+            return False
+        return bool(words.any() and not numbers.any()) or (not below_names and _is_series(head, row, numeric))
 
     if not is_names(first):
         # A row of numbers and empty cells may be a line of details, such as "Respondents, 48", above the header.
         later = [row for row in range(first + 1, min(first + 6, len(counts) - 1)) if head.word[row, numeric].all()]
-        if not later or not (gap_below[later[0] - 1] or counts[later[0]] > counts[first]):
-            return (first - 1, first) if first and head.word[first - 1, numeric].any() else (None, first)
-        first = later[0]
+        if later and (gap_below[later[0] - 1] or counts[later[0]] > counts[first]):
+            first = later[0]
+        elif first and head.word[first - 1, numeric].any():
+            return first - 1, first
+        elif numeric.sum() > 1 and (np.diff(head.numbers[first, numeric]) > 0).all():
+            message = _(
+                "The first row, “{text}”, could be the header or data. Say which row is the header, or 0 for none."
+            )
+            raise InputError(message.format(text=head.line(first)[:80]), "header")
+        else:
+            return None, first
     end = first + 1
     while end < len(counts) - 1 and is_names(end):
         end += 1
@@ -127,13 +144,15 @@ def _find_header(head: _Band, numeric: Mask, gap_below: Mask) -> tuple[int | Non
     return best, end
 
 
-def _is_series(numbers: Floats, years_only: bool = False) -> bool:
-    """Column names that are numbers, such as years, come in order and in even steps."""
+def _is_series(head: _Band, row: int, numeric: Mask) -> bool:
+    """Column names that are numbers: years, even steps, or 1.1, 1.2… above whole numbers."""
+    numbers, below = head.numbers[row, numeric], head.numbers[row + 1 :, numeric]
     steps = np.diff(numbers)
-    if len(steps) < 1 + years_only or not ((steps > 0).all() or (steps < 0).all()):
+    if not len(steps) or not ((steps > 0).all() or (steps < 0).all()) or not np.isfinite(numbers).all():
         return False
-    years = ((numbers >= 1900) & (numbers <= 2100) & (numbers % 1 == 0)).all() and np.abs(steps).max() <= 10
-    return bool(years or (not years_only and len(steps) >= 2 and np.ptp(steps) == 0))
+    years = ((numbers >= 1900) & (numbers <= 2100) & (numbers % 1 == 0)).all()
+    sections = (numbers % 1 > 0).any() and (np.nan_to_num(below, posinf=0, neginf=0) % 1 == 0).all()
+    return bool(years or sections or (len(steps) >= 3 and np.ptp(steps) == 0))
 
 
 def _count_footnotes(foot: _Band, numeric: Mask, gap_above: Mask) -> int:

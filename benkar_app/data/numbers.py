@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benkar_app.arrays import Floats, Ints, Mask
-from benkar_app.data.cells import Cells, to_mask
+from benkar_app.data.cells import DATE, Cells, to_mask
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 
@@ -47,7 +47,7 @@ class Readings:
     keep_text: Mask
 
     @classmethod
-    def of(cls, cells: Cells) -> "Readings":
+    def of(cls, cells: Cells, one_column: bool = True) -> "Readings":
         if not cells.has_text:
             nothing = np.full(1, np.nan)
             return cls(cells, np.broadcast_to(0, len(cells)), cells.text[:1], nothing, nothing, np.zeros(1, bool))
@@ -71,11 +71,18 @@ class Readings:
                 for mark in (" ", "'", "’", "," if decimal == "." else "."):
                     digits = pc.replace_substring(digits, mark, "")
                 values[rest[valid]] = _cast(pc.replace_substring(digits, ",", ".")) / divisor[valid]
-            coded = _matches(others, _CODED)
-            parts = pc.extract_regex(others.filter(coded), _CODED)
-            for side in parts.flatten():
-                found = to_mask(pc.not_equal(side, ""))
-                point[rest[coded][found]] = comma[rest[coded][found]] = _cast(side.filter(found))
+            coded = _matches(others, _CODED) & ~_matches(others, DATE)
+            codes = _cast(
+                pc.binary_join_element_wise(
+                    *pc.extract_regex(others.filter(coded), _CODED).flatten(), pa.scalar("", others.type)
+                )
+            )
+            # "4-star hotel" beside "4-star resort" are categories, and "1. Attica", "2. Crete"… are labels.
+            shared = len(np.unique(codes)) < pc.count_distinct(pc.utf8_lower(others.filter(coded))).as_py()
+            if one_column and (shared or len(codes) >= max(2, len(cells) - 1)):
+                coded[:] = False
+            else:
+                point[rest[coded]] = comma[rest[coded]] = codes
             keep_text[rest] = coded | _matches(others, _KEEP_TEXT)
         return cls(cells, encoded.indices.to_numpy(), texts, point, comma, keep_text)
 

@@ -116,6 +116,7 @@ def _describe(dataset: Dataset) -> dict[str, Any]:
                 "missing_codes": variable.missing_codes,
                 "real_codes": variable.real_codes,
                 "as_categories": variable.as_categories,
+                "reversals": variable.reversals,
                 "numbers": short if np.array_equal(short, numbers, equal_nan=True) else np.ascontiguousarray(numbers),
                 **entry,
             }
@@ -153,6 +154,7 @@ def _restore(data: dict[str, Any]) -> Dataset:
                 tuple(map(float, entry["missing_codes"])),
                 tuple(map(float, entry["real_codes"])),
                 None if entry["as_categories"] is None else bool(entry["as_categories"]),
+                tuple((float(low), float(high)) for low, high in entry["reversals"]),
             )
         )
     source = Path(data["source"]) if data["source"] else None

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from benkar_app.data.dataset import Dataset, Variable, unique_names
 from benkar_app.data.frames import cells_of, variables_of
 from benkar_app.data.grid import Grid, ImportOptions
@@ -65,7 +67,7 @@ def cannot_open(path: Path, error: OSError) -> InputError:
 def from_frame(frame: "pd.DataFrame") -> tuple[Dataset, str | None]:
     """Return the dataset and, if the frame's index holds labels, the name of the column made from it."""
     variables, index = variables_of(frame), frame.index
-    if index.dtype.kind in "iu" and index.name is None:
+    if index.name is None and index.dtype.kind in "iu" and (index == np.arange(len(index))).all():
         return _dataset(variables, "DataFrame", None), None
     name = unique_names([str(index.name or _("Label"))], [variable.name for variable in variables])[0]
     return _dataset([Variable(name, cells_of(index.to_flat_index().to_series())), *variables], "DataFrame", None), name

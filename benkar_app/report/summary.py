@@ -32,8 +32,10 @@ def summary(analysis: Analysis, asked: Iterable[Kind] = (), further: Iterable[Ta
         return [textwrap.fill(text, 100, subsequent_indent="  ") for text in paragraphs]
 
     distance = f"{_(NAMES['distance'])}: {_(CHOICES['distance'][analysis.settings.distance])}"
+    names = analysis.clean.titles
+    active = f"{_('Active variables')}: {', '.join(names[:40])}" + ", …" * (len(names) > 40)
     blocks = [
-        [analysis.dataset.name, f"{wording.scope(analysis)} · {distance}"],
+        [analysis.dataset.name, f"{wording.scope(analysis)} · {distance}", *wrapped([active])],
         [wording.headline(analysis), *wrapped(wording.explanation(analysis) + wording.advice(analysis))],
         aligned(SPECS["classes"].build(analysis)),
     ]

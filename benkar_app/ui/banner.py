@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from benkar_app.data import edits
 from benkar_app.data.dataset import RowUse
-from benkar_app.data.roles import likely_missing_codes
+from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 from benkar_app.plots.theme import blend
@@ -87,5 +87,5 @@ class Banner(QFrame):
 
     def _answer_codes(self, real: bool) -> None:
         variables = [self.session.dataset[name] for name in self.session.settings.columns or ()]
-        codes = likely_missing_codes([variable for variable in variables if variable.kind == "number"])
+        codes = likely_missing_codes(variables)
         self.session.edit(_("Missing codes"), lambda data: edits.declare_missing(data, codes, real))

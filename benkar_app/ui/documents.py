@@ -65,7 +65,11 @@ class Documents:
     def _replace(self, project: Project, path: Path | None = None, unsaved: bool = False, run: bool = False) -> None:
         """Asks only now that the new file has been read, so that a file that fails to open costs nothing."""
 
+        session, was_modified = self.session, self.session.is_modified
+
         def proceed() -> None:
+            if was_modified and not session.is_modified and path and session.path and path.samefile(session.path):
+                return  # the work has just been saved over the copy that was read
             self.session.open(project, path, unsaved)
             if run:
                 self.session.run()
@@ -87,7 +91,7 @@ class Documents:
 
         def failed(error: Exception) -> None:
             # The import dialog shows the same message, beside the choices that can mend it.
-            if isinstance(error, InputError) and error.code in ("decimal", "import"):
+            if isinstance(error, InputError) and error.code in ("decimal", "header", "import"):
                 self.import_with_options(source)
             else:
                 show_error(self.window, error)
@@ -140,6 +144,21 @@ class Documents:
         )
 
     def save(self, new_name: bool = False, then: Callable[[], object] | None = None) -> None:
+        session, fresh = self.session, self.session.up_to_date()
+        stale = [
+            session.results[plan.key]
+            for plan in session.study.plans
+            if plan.key in session.results and plan.key not in fresh
+        ]
+        if any(check.kind != "chance" for analysis in stale for check in analysis.checks):
+            text = _(
+                "Some validations are out of date, and will not be saved. To keep them, undo the last changes first."
+            )
+            ask(self.window, text, {_("Save"): partial(self._save, new_name, then)})
+        else:
+            self._save(new_name, then)
+
+    def _save(self, new_name: bool, then: Callable[[], object] | None) -> None:
         session = self.session
         path = None if new_name else session.path
         path = path or choose_target(self.window, _("Save project"), stem_of(session), {SUFFIX: _("BENKAR project")})

@@ -188,7 +188,7 @@ class Commands:
         self.add("as_categories", _("Treat the numbers as categories"), partial(data.treat_as, True), when=here)
         self.add("as_numbers", _("Treat the numbers as amounts"), partial(data.treat_as, False), when=here)
         menu.addSeparator()
-        self.add("transpose", _("Transpose"), partial(recoding.transpose, session))
+        form("transpose", _("Transpose") + "…", recoding.transpose)
         form("cross", _("Cross-tabulate") + "…", recoding.cross_tabulate)
 
     def _analysis(self) -> None:

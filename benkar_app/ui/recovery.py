@@ -9,7 +9,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from benkar_app.analysis.study import save_project
 from benkar_app.data.project import SUFFIX
-from benkar_app.ui.session import Session
+from benkar_app.ui.session import NOTHING, Session
 
 _LANE = "recovery"
 _DELAY = 2000  # ms after a change; longer if a copy takes long to write
@@ -75,7 +75,7 @@ class Recovery(QObject):
 
     def discard(self) -> None:
         self.timer.stop()
-        self._kept = (None, 0)
+        self._kept = NOTHING
         if not self.session.engine.is_busy(_LANE) and self._held.isLocked():  # else when the writing ends
             self.path.unlink(missing_ok=True)
             self._held.unlock()

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from benkar_app.analysis import validation
 from benkar_app.analysis.result import Analysis, Check, Kind
-from benkar_app.analysis.running import needs_new_tree, run
+from benkar_app.analysis.running import NeedsNewTree, needs_new_tree, run
 from benkar_app.analysis.settings import NAMES, Settings
 from benkar_app.analysis.study import Plan, Project, Study
 from benkar_app.analysis.tables.model import Table
@@ -27,6 +27,8 @@ from benkar_app.progress import Progress
 from benkar_app.ui.history import History, Step
 
 AWAITED = ("open", "run", "check", "write")  # the lanes that the user waits for, and can cancel
+State = tuple[Study | None, frozenset[Check]]
+NOTHING: State = (None, frozenset())
 _QUICK_EDIT = 200_000  # cells
 
 
@@ -51,8 +53,10 @@ class Session(QObject):
         self.table: CleanTable | None = None  # what a run would analyse
         self.problem: InputError | None = None
         self._new_rows: tuple[Analysis, Path, Table] | None = None
-        self._saved: tuple[Study | None, int] = (self.study if self.history else None, 0)
-        self._validations = 0
+        self._saved = self.state
+        self._tried: dict[
+            int, tuple[Dataset, Settings]
+        ] = {}  # what each result was last brought up to, or failed to be
         self._shelf: deque[Analysis] = deque(maxlen=3)  # replaced results with validations, in case of an undo
         self._wants_chance = set(results)
         self._running: dict[int, tuple[Dataset, Settings]] = {}
@@ -63,7 +67,7 @@ class Session(QObject):
         self.history = History(Step(project.study, plan=project.current))
         self._reset(project.current, project.results, path)
         if unsaved:
-            self._saved = (None, 0)
+            self._saved = NOTHING
         self._settle()
         self.opened.emit()
 
@@ -135,14 +139,16 @@ class Session(QObject):
         return Project(self.study, self.up_to_date(), self.current)
 
     @property
-    def state(self) -> tuple[Study | None, int]:
-        return self.study if self.history else None, self._validations
+    def state(self) -> State:
+        """What is worth saving: the study, and the validations that were asked for."""
+        checks = (check for analysis in self.up_to_date().values() for check in analysis.checks)
+        return self.study if self.history else None, frozenset(check for check in checks if check.kind != "chance")
 
     @property
     def is_modified(self) -> bool:
         return self.state != self._saved
 
-    def mark_saved(self, state: tuple[Study | None, int], path: Path) -> None:
+    def mark_saved(self, state: State, path: Path) -> None:
         self._saved, self.path = state, path
         self.changed.emit()
 
@@ -203,7 +209,7 @@ class Session(QObject):
             plan = self._plan(key)
             if plan is None or needs_new_tree(dataset, settings, self.dataset, plan.settings):
                 self.engine.cancel(f"run:{key}:")
-                del self._running[key]
+                del self._running[key], self._tried[key]
         if self._inspected != (self.dataset, self.settings.selection):
             self._inspected, self.table, self.problem = (self.dataset, self.settings.selection), None, None
             self.engine.submit("inspect", partial(inspect, self.dataset, self.settings), self._found, self._faulted)
@@ -237,11 +243,13 @@ class Session(QObject):
                     and not validation.obstacle(analysis, "chance")
                 )
                 if wanted and f"check:{plan.key}:chance" not in self.engine.lanes:
-                    self.check("chance", validation.check_chance, plan.key, by_default=True)
+                    self.check("chance", validation.check_chance, plan.key)
             elif f"run:{plan.key}:" not in self.engine.lanes:
                 candidates = (self.results.get(plan.key), *self._shelf)
-                if earlier := next((each for each in candidates if self._fits(each, plan)), None):
-                    self._start(plan, earlier, asked=False)
+                earlier = next((each for each in candidates if self._fits(each, plan)), None)
+                # An edit may have left the analysed table as it was, and only a look at the numbers can tell.
+                if earlier or (candidates[0] and self._tried.get(plan.key) != (self.dataset, plan.settings)):
+                    self._start(plan, earlier or candidates[0], asked=False)
 
     def run(self, ask: bool = True) -> None:
         self._wants_chance.add(self.current)
@@ -273,14 +281,17 @@ class Session(QObject):
                 self.long_work.emit(error, partial(self.run, ask=False))
             elif self._plan(plan.key) != plan:
                 self._follow_up()
-            elif plan.key == self.current:
+            elif plan.key == self.current and not isinstance(error, NeedsNewTree):
                 self._faulted(error)
-                self.ran.emit()
+                if asked:
+                    self.ran.emit()
+            else:
+                self.changed.emit()
 
-        self._running[plan.key] = (dataset, plan.settings)
+        self._running[plan.key] = self._tried[plan.key] = (dataset, plan.settings)
         self.engine.submit(
             f"run:{plan.key}:",
-            lambda progress: warmed(run(dataset, plan.settings, earlier, progress)),
+            lambda progress: warmed(run(dataset, plan.settings, earlier, progress, only_if_quick=not asked)),
             done,
             failed,
             ask,
@@ -291,7 +302,6 @@ class Session(QObject):
         kind: Kind,
         step: Callable[[Analysis, Progress], Check],
         key: int | None = None,
-        by_default: bool = False,
         ask: bool = True,
     ) -> None:
         """Run a validation on the present result, or on the one that is about to replace it."""
@@ -306,15 +316,13 @@ class Session(QObject):
 
         def done(check: Check) -> None:
             self.results[key] = validation.with_check(self.results[key], check)
-            if not by_default:
-                self._validations += 1
             self._follow_up()
             self.changed.emit()
 
         def failed(error: Exception) -> None:
             self._wants_chance -= {key} if kind == "chance" else set()
             if isinstance(error, LongWork):
-                self.long_work.emit(error, partial(self.check, kind, step, key, by_default, False))
+                self.long_work.emit(error, partial(self.check, kind, step, key, False))
             else:
                 self.engine.failed.emit(error)
 

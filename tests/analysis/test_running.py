@@ -10,10 +10,11 @@ from numpy.testing import assert_allclose
 from benkar_app import InputError, analyse, classify
 from benkar_app.analysis import comparing, running, wording
 from benkar_app.analysis.running import run
-from benkar_app.analysis.settings import ClassStyle
+from benkar_app.analysis.settings import ClassStyle, Settings
 from benkar_app.analysis.tables import available
 from benkar_app.analysis.validation import validate
 from benkar_app.data import edits
+from benkar_app.data.reading import from_frame
 from benkar_app.progress import Progress
 from tests.support import counts, named, quick, ratings
 
@@ -172,3 +173,20 @@ def test_the_api_labels_rows_by_the_index_and_leaves_the_frame_alone():
     analysis = analyse(frame)
     assert (analysis.rows, analysis.columns, len(analysis.chance.values)) == (list("abcdef"), ["0", "1", "2"], 19)
     pd.testing.assert_frame_equal(frame, before)
+
+
+def test_new_rows_are_recoded_as_the_analysed_data_was():
+    frame = named(ratings(0, 80, 4)).assign(Q5=lambda each: each["Q1"].map({1: "a", 2: "b", 3: "c", 4: "d", 5: "e"}))
+    dataset = edits.map_answers(from_frame(frame)[0], ["Q5"], dict(zip("abcde", range(1, 6), strict=True)))
+    analysis = run(edits.reverse_scale(dataset, ["Q2", "Q5"], 1, 5), Settings())
+    assert_allclose(classify(analysis, frame).filter(like="P K"), analysis.probabilities, atol=1e-10)
+
+
+def test_the_api_takes_arguments_as_people_write_them():
+    frame = pd.DataFrame(np.column_stack((np.arange(40) % 3 + 1, ratings(0, 40, 4))))
+    frame.iloc[1, 2] = 99
+    analysis = analyse(frame.iloc[::-1], weights=0, missing=99, method="CA", supplementary_rows="12", validate="none")
+    assert (analysis.settings.weights, analysis.rows[:2], len(analysis.rows)) == ("0", ["39", "38"], 38)
+    for options in ({"weights": frame[0]}, {"missing": "many"}, {"blanks": "category", "missing": np.array([99])}):
+        with pytest.raises(InputError):
+            analyse(frame, **options)

@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 from benkar_app import InputError, analyse
-from tests.support import named, quick, ratings
+from benkar_app.analysis.running import run
+from benkar_app.analysis.settings import Settings
+from benkar_app.data.reading import read
+from benkar_app.progress import Progress
+from benkar_app.report.data_files import save_data
+from tests.support import named, of_file, quick, ratings
 
 ITEMS = ["Q1", "Q2", "Q3", "Q4", "Q5"]
 RNG = np.random.default_rng(0)
@@ -20,6 +25,9 @@ RNG = np.random.default_rng(0)
         ("Score", ratings(0, 60).sum(axis=1)),
         ("Age", RNG.integers(18, 80, 60)),
         ("Income", RNG.integers(500, 4000, 60)),
+        ("Ηλικιακή ομάδα:", RNG.integers(1, 6, 60)),
+        ("filter_$", RNG.integers(0, 2, 60)),
+        ("Share", RNG.uniform(0, 1, 60)),
         ("Φύλο", RNG.integers(1, 3, 60)),
         ("weight", RNG.uniform(0.5, 2, 60)),
         ("Town", RNG.choice(["Athens", "Volos"], 60)),
@@ -85,3 +93,86 @@ def test_answers_in_words_go_to_mca_whatever_their_letter_case():
 def test_a_variable_with_hundreds_of_levels_is_caught_before_mca():
     with pytest.raises(InputError, match="“Q1” has 300 different answers"):
         quick(RNG.normal(size=(300, 2)), method="mca")
+
+
+def from_text(text, **settings):
+    return run(read(text.replace(" / ", "\n")).dataset, Settings(**settings))
+
+
+LINES = ("10,20,4", "5,12,9", "2,8,30", "9,1,12")
+
+
+def with_labels(header, *labels):
+    return " / ".join([header, *map(",".join, zip(labels, LINES, strict=True))])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        with_labels("Date,A,B,C", "05-Jan-24", "12-Feb-24", "26-Mar-24", "02-Apr-24"),
+        with_labels("Day,A,B,C", "5-Ιουλ", "9-Ιουλ", "6-Αυγ", "2-Σεπ"),
+        with_labels("Trade,A,B,C", "10 - Food", "13 - Textiles", "20 - Chemicals", "31 - Furniture"),
+        with_labels("Stars,A,B,C", *"1234"),
+        with_labels("Age,A,B,C", "18", "25", "35", "50"),
+        with_labels("Region,1981,1991,2011", *"wxyz"),
+        with_labels("Region,1.1,1.2,2.1", *"wxyz"),
+        with_labels("Region,3. Food,7. Bars,5. Sights", *"wxyz"),
+        with_labels(",0,1,2", "w", "x", "y", "z"),
+        with_labels("Region,A,B,C", *"wxyz") + " / All,26,41,55",
+        with_labels("Region,A,B,C", *"wxyz") + " / Μέση τιμή,6.5,10.25,13.75 / SD,3.7,7.9,11.3",
+        "Region,A,B,C,Mean score / w,10,20,4,11.33 / x,5,12,9,8.67 / y,2,8,30,13.33 / z,9,1,12,7.33",
+        "Region,A,B,SumA,C,All,% / w,10,20,30,4,34,28 / x,5,12,17,9,26,21 / y,2,8,10,30,40,33 / z,9,1,10,12,22,18",
+    ],
+)
+def test_labels_headers_and_margins_that_are_numbers_stay_out_of_the_table(text):
+    assert from_text(text).clean.values.tolist() == [[10, 20, 4], [5, 12, 9], [2, 8, 30], [9, 1, 12]]
+
+
+def test_a_first_row_that_could_be_the_header_is_asked_about():
+    with pytest.raises(InputError, match="“Nights 1 2 7”, could be the header or data"):
+        from_text(with_labels("Nights,1,2,7", *"wxyz"))
+
+
+def test_a_first_row_that_only_looks_like_names_is_data():
+    assert from_text("Region,A,B,C / X,1985,1990,1999 / Y,500,1200,30 / Z,7,80,900").rows == ["X", "Y", "Z"]
+    with pytest.raises(InputError, match=r"“X”.*refused"):
+        from_text("Region,A,B,C / X,refused,refused,refused / Y,500,1200,30 / Z,7,80,900 / W,3,4,5")
+
+
+def test_the_margins_of_a_table_of_percentages():
+    text = "Region,A,B,C,Total / X,10%,20%,70%,100% / Y,50%,30%,20%,100% / Z,20%,35%,45%,100% / Total,27%,28%,45%,100%"
+    assert [entry["name"] for entry in from_text(text).set_aside] == ["Total", "Total"]
+
+
+def test_real_variables_that_resemble_numbering_or_totals_stay():
+    rankings = named(np.column_stack([RNG.permutation(30) + 1 for _judge in range(3)]))
+    assert quick(rankings).columns == ITEMS[:3]
+    blood = named(RNG.normal([90, 50, 200], 9, (30, 3))).set_axis(["Glucose", "HDL", "Total cholesterol"], axis=1)
+    assert len(quick(blood, method="pca").columns) == 3
+    assert quick(named(RNG.integers(1, 10, (60, 5)))).columns == ITEMS
+
+
+def test_data_saved_with_its_classes_gives_the_same_analysis(tmp_path):
+    first = quick(named(ratings(0, 60)))
+    save_data(tmp_path / "t.csv", first.dataset, first, Progress())
+    assert of_file(tmp_path / "t.csv").columns == of_file(tmp_path / "t.csv", partition="FACOR").columns == ITEMS
+
+
+@pytest.mark.parametrize(
+    ("low", "top", "odd"), [(1, 5, [99, 33]), (1, 5, [55]), (1, 5, [9, 3.5]), (0, 1, [9]), (0, 4, [9]), (1, 20, [99])]
+)
+def test_a_value_off_the_scale_is_asked_about_whatever_else_is_odd(low, top, odd):
+    table = np.random.default_rng(1).integers(low, top + 1, (60, 5)).astype(float)
+    table[: len(odd), 2] = odd
+    with pytest.raises(InputError, match="off the scale") as caught:
+        analyse(named(table))
+    assert odd[0] in caught.value.values
+
+
+def test_numbered_categories_stay_apart_and_a_survey_in_words_goes_to_mca():
+    frame = named(RNG.choice(["Καθόλου", "Λίγο", "Πολύ"], (60, 4))).assign(
+        Nights=RNG.integers(1, 9, 60), Children=RNG.integers(0, 4, 60)
+    )
+    analysis = quick(frame.assign(Stay=RNG.choice(["4-star hotel", "4-star resort", "5-star hotel"], 60)))
+    assert analysis.settings.method == "mca"
+    assert len(analysis.clean.categories[-1]) == 3

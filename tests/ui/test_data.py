@@ -1,7 +1,7 @@
 import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from benkar_app.ui import session as session_module
 from benkar_app.ui.documents import recent_files
@@ -117,6 +117,8 @@ def test_a_messy_survey_is_prepared_without_leaving_the_window(user):
     user.choose("Columns", "Q2")
     user.press("OK")
     user.command("transpose")
+    assert "all its analyses" in user.dialog.findChildren(QLabel)[0].text()
+    user.press("OK")
     user.press("Run")
     assert (user.session.analysis.clean.values.shape, user.session.analysis.clean.values.sum()) == (
         (5, 3),
@@ -170,3 +172,28 @@ def test_a_file_that_cannot_be_opened_costs_nothing(user):
     user.command("open", user.write("not a zip", "broken.benkar"))
     assert "damaged" in user.dialog.text()
     assert user.session.analysis is before
+
+
+def test_reopening_the_project_and_answering_save_keeps_the_saved_work(user):
+    user.open("survey.csv", run=False)
+    user.command("save", user.folder / "p.benkar")
+    user.click_cell(user.window.data.grid, 0, 1)
+    user.command("delete_rows")
+    user.command("open")
+    user.press("Save")
+    assert (len(user.session.dataset), user.session.is_modified) == (47, False)
+
+
+def test_a_validation_outlives_a_harmless_edit_and_is_never_dropped_from_a_project_unasked(user):
+    user.open("survey.csv")
+    user.tab("Learning", user.tab("Validation").tabs)
+    user.press("Find out")
+    learnt = user.session.analysis.learning
+    assert user.session.is_modified
+    user.click_cell(user.tab("Data").grid, 0, 3)
+    user.retype_cell("Maria")
+    user.command("insert_column")
+    assert (user.session.analysis.learning, user.session.analysis.rows[0]) == (learnt, "Maria")
+    user.tick("Κουζίνα")
+    user.command("save", user.folder / "p.benkar")
+    assert "will not be saved" in user.dialog.text()

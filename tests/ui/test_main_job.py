@@ -175,7 +175,9 @@ def test_an_out_of_date_result_is_marked_and_cannot_be_exported(user):
 
 def test_cancel_and_closing_in_mid_run_are_safe(user, monkeypatch):
     user.open("survey.csv", run=False)
-    monkeypatch.setattr(session_module, "run", lambda _data, _settings, _earlier, progress: endless(progress))
+    monkeypatch.setattr(
+        session_module, "run", lambda _data, _settings, _earlier, progress, **_options: endless(progress)
+    )
     user.press("Run", wait=False)
     user.qtbot.waitUntil(user.window.status.cancel.isVisible)
     user.press("Cancel")
@@ -190,7 +192,7 @@ def test_an_unexpected_error_shows_its_details_and_loses_nothing(user, monkeypat
     user.open("survey.csv")
     before = user.session.analysis
     monkeypatch.setattr("sys.excepthook", lambda _kind, error, _trace: user.window.show_error(error))
-    monkeypatch.setattr(session_module, "run", lambda *_arguments: 1 / 0)
+    monkeypatch.setattr(session_module, "run", lambda *_arguments, **_options: 1 / 0)
     user.press("Run")
     user.press("Copy details")
     assert "ZeroDivisionError" in QApplication.clipboard().text()

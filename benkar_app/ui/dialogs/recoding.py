@@ -12,12 +12,13 @@ from benkar_app.analysis.study import Study
 from benkar_app.data import edits
 from benkar_app.data.dataset import Dataset, fold
 from benkar_app.errors import InputError
-from benkar_app.i18n import _
+from benkar_app.i18n import N_, _
 from benkar_app.ui.dialogs.form import Form, Ticks, as_typed, number_in, numbers_in
 from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.basic import combo, fill
 
 _MOST_ANSWERS = 200
+_REPLACES = N_("The new table takes the place of the present data and of all its analyses. Undo brings them back.")
 # The usual five-point scales, as a first suggestion; the longer phrases are tried first.
 _SCALES = (
     (1, r"strongly disagree|very (poor|bad|dissatisfied)|never|διαφωνω απολυτα|καθολου|ποτε"),
@@ -122,7 +123,9 @@ def map_answers(parent: QWidget, session: Session, chosen: list[str]) -> None:
             )
             words_left = [name for name in settings.columns or () if data[name].kind != "number"]
             if settings.method == "mca" and len(words_left) < len(names) > 1:  # the answers are ratings now
-                settings = replace(settings.with_role(words_left, "supplementary", data.names), method="ca")
+                settings = replace(
+                    settings.with_role(words_left, "supplementary", data.names), method="ca", blanks="aside"
+                )
             return study.with_dataset(data).with_plan(replace(plan, settings=settings))
 
         session.edit(_("Map answers to numbers"), change)
@@ -199,7 +202,7 @@ def filter_rows(parent: QWidget, session: Session, chosen: list[str]) -> None:
     box = _choice(names, [*chosen, *(session.settings.supplementary or ()), *(session.settings.columns or ())])
 
     def by_range() -> bool:
-        return dataset[box.currentData()].kind == "number" and len(dataset[box.currentData()].levels) > 12
+        return dataset[box.currentData()].kind == "number" and not dataset[box.currentData()].has_few_levels
 
     def offer() -> None:
         variable = dataset[box.currentData()]
@@ -245,12 +248,12 @@ def _as_new_table(data: Dataset, columns_are_counts: bool) -> Study:
     )
 
 
-def transpose(session: Session) -> None:
-    settings = session.settings
-    session.edit(
-        _("Transpose"),
-        lambda data: _as_new_table(edits.transpose(data, settings.id or "", settings.columns or ()), False),
-    )
+def transpose(parent: QWidget, session: Session, _chosen: list[str]) -> None:
+    def change(data: Dataset) -> Study:
+        return _as_new_table(edits.transpose(data, settings.id or "", settings.columns or ()), False)
+
+    settings, text = session.settings, _("The active variables become the rows.") + " " + _(_REPLACES)
+    Form(parent, _("Transpose"), text, [], lambda: session.edit(_("Transpose"), change))
 
 
 def cross_tabulate(parent: QWidget, session: Session, chosen: list[str]) -> None:
@@ -272,5 +275,4 @@ def cross_tabulate(parent: QWidget, session: Session, chosen: list[str]) -> None
             _("Cross-tabulate"), lambda data: _as_new_table(edits.cross_tabulate(data, *pair, settings.weights), whole)
         )
 
-    text = _("The table of counts takes the place of the present data. Undo brings the data back.")
-    Form(parent, _("Cross-tabulate"), text, [(_("Rows"), down), (_("Columns"), across)], apply)
+    Form(parent, _("Cross-tabulate"), _(_REPLACES), [(_("Rows"), down), (_("Columns"), across)], apply)

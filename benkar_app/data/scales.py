@@ -1,0 +1,79 @@
+"""Recognising a scale of ratings, and the values that lie off it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from benkar_app.data.dataset import Variable
+
+_LONGEST = 20  # Greek school marks
+_SAMPLE = 5000
+# Codes that surveys use for "no answer". They count only when they lie well off the scale.
+_CODES = (8, 9, 77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9998, 9999, -1, -2, -7, -8, -9, -77, -88, -98, -99, -999)
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: int
+    top: int
+    tapers: bool  # its highest values are rare, so they may be small counts, and a larger one no surprise
+
+    def holds(self, variable: Variable) -> bool:
+        """Whether most of its answers are steps of this scale."""
+        values = _sample(variable)
+        values = values[~np.isin(values, _CODES) | ((values >= self.low) & (values <= self.top))]
+        steps = (values % 0.5 == 0) & (values >= self.low - 1) & (values <= max(1.5 * self.top, 10))
+        is_flag = self.low >= 1 and variable.levels.tolist() == [0, 1]
+        return not is_flag and (not len(values) or bool(steps.mean() >= 0.5))
+
+
+def _sample(variable: Variable) -> np.ndarray:
+    values = variable.numbers[:: 1 + len(variable.numbers) // _SAMPLE]
+    return values[np.isfinite(values)]
+
+
+def rating_scale(variables: Sequence[Variable]) -> Scale | None:
+    """The unbroken run of whole numbers that most of the variables use, if it holds nearly all their answers."""
+    samples = [_sample(variable) for variable in variables[:300]]
+    short = [
+        each for each in samples if len(each) >= 8 and abs(np.median(each)) <= _LONGEST and (each % 1 == 0).mean() > 0.8
+    ]
+    if len(short) < max(2, 0.6 * len(samples)):
+        return None
+    users = Counter(level for each in short for level in np.unique(each).tolist())
+    cells = np.concatenate(short)
+    low = top = round(float(np.median(cells)))
+    while 3 * users[low - 1] >= len(short):
+        low -= 1
+    while 3 * users[top + 1] >= len(short):
+        top += 1
+    explained = ((cells >= low - 1) & (cells <= top + 1)) | np.isin(cells, _CODES)
+    if low == top or top > _LONGEST or explained.mean() < 0.85:
+        return None
+    return Scale(low, top, bool((cells == top).mean() < 0.02 or (cells == top + 1).any() or len(cells) < 100))
+
+
+def likely_missing_codes(variables: Sequence[Variable]) -> dict[str, tuple[float, ...]]:
+    """By variable, the undeclared values that look like a code or a slip, such as 99 or 55 on a scale of 1 to 5."""
+    variables = [variable for variable in variables if variable.kind == "number"]
+    scale, found = rating_scale(variables), {}
+    for variable in variables:
+        levels = variable.levels[np.isfinite(variable.levels)]
+        is_code = np.isin(levels, _CODES)
+        answers = levels[~is_code]
+        if scale and scale.holds(variable):
+            counted = scale.tapers and scale.low <= 0
+            far = (levels > (3 * scale.top + 20 if counted else scale.top + 1)) | (levels < scale.low - 1)
+            # A variable with a longer scale of its own climbs to its highest value step by step.
+            climbs = np.isin(levels - 1, answers[answers > scale.top]) | (scale.top + 1 in levels) & (levels <= 10)
+            slips = (levels > 2 * scale.top + 1) & (not scale.tapers) & (np.count_nonzero(answers > scale.top) <= 3)
+            suspects = levels[(is_code & (far | (levels < 0) & (scale.low >= 0)) & ~(climbs & (levels > 0))) | slips]
+        elif len(answers) and len(variable.cells) >= 30 and answers.min() >= 0:
+            suspects = levels[is_code & ((levels <= -97) | (levels > max(96, 5 * answers.max())))]
+        else:
+            continue
+        if codes := sorted(set(suspects.tolist()) - set(variable.real_codes)):
+            found[variable.name] = tuple(codes)
+    return found
