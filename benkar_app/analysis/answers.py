@@ -60,6 +60,10 @@ def _chance(analysis: Analysis) -> list[str]:
     if not test.significant:
         lead = _("No. {share:.1%} of the rows belong clearly to their class.")
     notes = _too_few(analysis.chance.distinct, analysis.k)
+    if test.significant and not analysis.chance.test(analysis.benkar, "agreement").significant:
+        notes.append(
+            _("The agreement is no higher than by chance. It is high for almost any tree, and says the least.")
+        )
     return [lead.format(share=test.observed) + " " + wording.chance_sentence(analysis), *notes]
 
 

@@ -1,12 +1,15 @@
 """Several analyses of one dataset, side by side."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis
-from benkar_app.analysis.tables.model import COUNT, SHARE, THREE, WHOLE, Table, class_column, counts, numbers, texts
+from benkar_app.analysis.settings import ClassStyle
+from benkar_app.analysis.tables.model import SHARE, THREE, WHOLE, Table, class_column, counts, numbers, texts
+from benkar_app.arrays import Floats
 from benkar_app.i18n import _
 from benkar_app.stats.association import adjusted_rand
 from benkar_app.stats.benkar import cross_table
@@ -24,21 +27,38 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
         numbers(_("Agreement"), [analysis.agreement for analysis in found], SHARE),
         numbers(_("Classes"), [analysis.k for analysis in found], WHOLE),
-        numbers(_("Variables"), [len(analysis.clean.columns) for analysis in found], WHOLE),
-        numbers(_("Rows"), [len(analysis.unit_of_row) for analysis in found], COUNT),
     ]
-    return Table(_("Verdicts"), reading, columns)
+    about = (
+        f"{name}: {wording.active_variables(each, 12)} ({wording.scope(each)})." for name, each in analyses.items()
+    )
+    return Table(_("Verdicts"), "\n".join((reading, *about)), columns)
+
+
+def _crossing(first: Analysis, second: Analysis) -> tuple[Floats, int]:
+    """Over the rows that both analysed, with the weights of the first; and how many those are."""
+    _rows, mine, theirs = np.intersect1d(first.clean.rows, second.clean.rows, assume_unique=True, return_indices=True)
+    return cross_table(
+        first.classes[mine] - 1, second.classes[theirs] - 1, (first.k, second.k), first.respondents[mine]
+    ), len(mine)
 
 
 def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
-    """Over the rows that both analysed, with the weights of the first."""
-    _rows, mine, theirs = np.intersect1d(first.clean.rows, second.clean.rows, assume_unique=True, return_indices=True)
-    table = cross_table(
-        first.classes[mine] - 1, second.classes[theirs] - 1, (first.k, second.k), first.respondents[mine]
-    )
+    table, count = _crossing(first, second)
     reading = _(
         "Adjusted Rand index: {index:.3f} (1 for the same classes, 0 for unrelated ones), over the {count:,} rows in "
         "both. Lines: {first}. Columns: {second}."
-    ).format(index=adjusted_rand(table), count=len(mine), first=names[0], second=names[1])
+    ).format(index=adjusted_rand(table), count=count, first=names[0], second=names[1])
     columns = [class_column(first, names[0]), *map(counts, second.class_names, table.T)]
-    return Table(_("Classes crossed"), reading if len(mine) else _("The two analyses have no row in common."), columns)
+    return Table(_("Classes crossed"), reading if count else _("The two analyses have no row in common."), columns)
+
+
+def carried_styles(old: Analysis, new: Analysis) -> tuple[ClassStyle, ...]:
+    """The styles of `new`, and those of `old`'s classes for the classes that have much the same members."""
+    styles = {style.members: style for style in new.settings.styles}
+    if styles and len(old.dataset) == len(new.dataset):
+        both = _crossing(old, new)[0]
+        overlaps = both / np.maximum(both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both, 1e-300)
+        for before, after in np.argwhere(overlaps > 0.5):
+            if style := styles.get(old.class_keys[before]):
+                styles.setdefault(new.class_keys[after], replace(style, members=new.class_keys[after]))
+    return tuple(styles.values())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from benkar_app.analysis.settings import Settings
+from benkar_app.analysis.suitability import counts_respondents, is_contingency
 from benkar_app.arrays import Floats, Ints
 from benkar_app.data.cleaning import CleanTable
 from benkar_app.data.dataset import Dataset
@@ -161,8 +162,15 @@ class Analysis:
         clean, rows = self.clean, np.flatnonzero(self.clean.reason_of_row >= 0)
         names = clean.all_labels.take(rows).to_pylist()
         reasons = clean.reasons
+        # A column that was made supplementary on purpose has not been left out.
+        guesses, asked = guess_roles(self.dataset, self.settings.method == "mca"), self.settings.supplementary or ()
+        columns = [
+            pair
+            for pair in self.unused_columns.items()
+            if pair[0] not in asked or guesses[pair[0]].role == "supplementary"
+        ]
         pairs = [(name, reasons[reason]) for name, reason in zip(names, clean.reason_of_row[rows], strict=True)]
-        return [{"name": name, "reason": reason} for name, reason in (*pairs, *self.unused_columns.items())]
+        return [{"name": name, "reason": reason} for name, reason in (*pairs, *columns)]
 
     @property
     def unused_columns(self) -> dict[str, str]:
@@ -195,15 +203,16 @@ class Analysis:
 
     @cached_property
     def is_contingency(self) -> bool:
-        """Whole numbers too large for ratings are taken for counts."""
-        if self.settings.method != "ca" or self.settings.rows_are != "auto":
-            return self.settings.method == "ca" and self.settings.rows_are == "contingency"
-        values, top = self.clean.values, self.clean.values.max()
-        return bool((top > 100 or (top > 10 and self.benkar.total < 50)) and (values == np.rint(values)).all())
+        return is_contingency(self.clean, self.settings)
 
     @cached_property
     def weights_count(self) -> bool:
         return counts_respondents(self.clean.weights, self.settings)
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether a count of rows is a sum of sampling weights, and not a number of people."""
+        return self.clean.weights is not None and not self.weights_count
 
     @cached_property
     def respondents(self) -> Floats:
@@ -287,13 +296,6 @@ class Analysis:
         return self.chance.test(self.benkar, statistic) if self.chance else None
 
 
-def counts_respondents(weights: Floats | None, settings: Settings) -> bool:
-    """Small whole weights are counts of identical respondents. Large ones scale a sample up to its population."""
-    if weights is None or settings.weights_are != "auto":
-        return weights is not None and settings.weights_are == "counts"
-    return bool((weights == np.rint(weights)).all() and weights.min() < 10 and weights.sum() <= 5e6)
-
-
 def unused_columns(clean: CleanTable, settings: Settings) -> dict[str, str]:
     """Why each column that took no part in building the classes took none."""
     roles, unused = settings.roles(), {name: _(why) for name, why in clean.dropped_columns.items()}
@@ -301,7 +303,7 @@ def unused_columns(clean: CleanTable, settings: Settings) -> dict[str, str]:
         if roles.get(name) in (None, "supplementary"):
             guess = guess_roles(clean.dataset, settings.method == "mca")[name]
             if name not in roles:
-                unused[name] = _(guess.reason) or _("it was not chosen")
-            elif guess.role == "supplementary":
+                unused[name] = _(guess.reason) or _("not chosen")
+            else:
                 unused[name] = _("supplementary, used only to describe the classes")
     return unused

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from benkar_app.analysis.result import Analysis, Factors, Hierarchy, counts_respondents
+from benkar_app.analysis.result import Analysis, Factors, Hierarchy
 from benkar_app.analysis.settings import Settings
+from benkar_app.analysis.suitability import counts_respondents
 from benkar_app.data.cleaning import CleanTable, clean
 from benkar_app.data.dataset import Dataset
 from benkar_app.errors import InputError, LongWork
@@ -140,11 +141,11 @@ def _of_partition(settings: Settings, table: CleanTable, factors: Factors) -> An
         for values in (row_masses(table.values, weights, space.recipe), weights)
     )
     points, classes = np.divmod(units, len(used))
-    benkar = evaluate(space.kept[points], masses, frequency, classes, settings.distance, settings.bins)
-    original = np.empty(len(used), np.intp)
-    original[benkar.classes] = used[classes]
-    # A bare number after K1 would read as part of the code.
-    given_names = tuple(f"({names[code]})" if names[code][:1].isdigit() else names[code] for code in original)
+    benkar = evaluate(space.kept[points], masses, frequency, classes, settings.distance, settings.bins, renumber=False)
+    # Classes called 1…k are simply K1…Kk. Any other keeps its name beside its code.
+    numbered = [names[code] for code in used] == [str(number + 1) for number in range(len(used))]
+    own = (f"{settings.partition}={names[code]}" if names[code][:1].isdigit() else names[code] for code in used)
+    given_names = () if numbered else tuple(own)
     return Analysis(settings, table, factors, None, benkar, unit_of_row, given_names)
 
 

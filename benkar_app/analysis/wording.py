@@ -10,12 +10,15 @@ from benkar_app.analysis import meaning
 from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES, Settings
+from benkar_app.analysis.suitability import better_method
 from benkar_app.analysis.validation import obstacle
+from benkar_app.data.cells import format_number
 from benkar_app.data.cleaning import NO_VALUE, CleanTable
 from benkar_app.errors import LongWork
-from benkar_app.i18n import N_, _, language, ngettext
+from benkar_app.i18n import N_, _, language, local, ngettext
 from benkar_app.stats.association import chi_square
 from benkar_app.stats.hierarchy import is_pregrouped
+from benkar_app.stats.stability import THRESHOLDS
 from benkar_app.version import __version__
 
 VERDICTS = {
@@ -56,7 +59,14 @@ def tone(analysis: Analysis) -> str:
     test = analysis.verdict_test
     if analysis.verdict == "not satisfactory" or (test and not test.significant):
         return "bad"
-    return "good" if analysis.verdict == "satisfactory" and test else "doubtful"
+    return "good" if analysis.verdict == "satisfactory" and test and not unstable(analysis) else "doubtful"
+
+
+def unstable(analysis: Analysis) -> str:
+    """A warning, if the bootstrap has been run and found classes that are not to be trusted."""
+    means = analysis.stability.jaccard(analysis.k).mean(axis=0) if analysis.stability else np.empty(0)
+    weak = ", ".join(analysis.class_codes[place] for place in np.flatnonzero(means < THRESHOLDS[0]))
+    return _("Unstable under resampling, and not to be trusted: {names}.").format(names=weak) if weak else ""
 
 
 def is_approximate(analysis: Analysis) -> bool:
@@ -75,26 +85,26 @@ def explanation(analysis: Analysis) -> list[str]:
     )
     sentences = [share.format(share=benkar.verdict_share, edge=benkar.verdict_edge), chance_sentence(analysis)]
     agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
-    sentences.append(agreement.format(share=benkar.agreement))
-    if benkar.edge_moved and benkar.confident_share != benkar.verdict_share:
+    sentences += [unstable(analysis), agreement.format(share=benkar.agreement)]
+    if benkar.edge_moved:
         moved = _(
-            "The paper's confident share, which counts from the last two bins, is {share:.1%}. Those bins begin at "
-            "{edge:.2f} here, too far out to judge by, so the verdict counts from {held:.2f}."
+            "The paper counts from the last two bins, which here begin at {edge:.2f}; its confident share is "
+            "{share:.1%}. The verdict counts from {held:.2f}, because it keeps that limit between 0.6 and 0.8."
         )
         sentences.append(
             moved.format(share=benkar.confident_share, edge=benkar.confident_edge, held=benkar.verdict_edge)
         )
-        if analysis.chance:
-            test = analysis.chance.test(benkar, "confident_share")
-            sentences[-1] += " " + _("Its chance level is {mean:.1%} ({p}).").format(
-                mean=test.mean, p=p_text(test.p_value)
-            )
-    elif benkar.edge_moved:
-        moved = _(
-            "The last two bins begin at {edge:.2f}; the verdict counts from {held:.2f}, which gives the same share."
+    sentences.append(independence(analysis))
+    if (
+        analysis.is_contingency
+        and (test := analysis.verdict_test)
+        and not test.significant
+        and len(analysis.unit_of_row) < 50
+    ):
+        sentences[-1] += " " + _(
+            "With so few rows even random tables form tidy classes, so judge these by their stability."
         )
-        sentences.append(moved.format(edge=benkar.confident_edge, held=benkar.verdict_edge))
-    return [sentence for sentence in (*sentences, independence(analysis)) if sentence]
+    return [sentence for sentence in sentences if sentence]
 
 
 def chance_sentence(analysis: Analysis) -> str:
@@ -106,10 +116,12 @@ def chance_sentence(analysis: Analysis) -> str:
     conclusion = (
         _("Your result is above that ({p}).") if test.significant else _("Your result does not beat that ({p}).")
     )
+    if test.observed > test.surrogates.max() and test.significant:
+        conclusion = _("Your result beats all {count:,} of them ({p}, the least that so many can show).")
     return " ".join(
         (
             wording.format(mean=test.mean, low=test.surrogates.min(), high=test.surrogates.max()),
-            conclusion.format(p=p_text(test.p_value)),
+            conclusion.format(p=p_text(test.p_value), count=len(test.surrogates)),
         )
     )
 
@@ -117,7 +129,10 @@ def chance_sentence(analysis: Analysis) -> str:
 def scope(analysis: Analysis) -> str:
     wording = _("{rows:,} rows × {columns:,} variables · {method} · {k} classes")
     counts = {"rows": len(analysis.unit_of_row), "columns": len(analysis.clean.columns), "k": analysis.k}
-    return wording.format(method=_(METHODS[analysis.space.recipe.method]), **counts)
+    parts = [wording.format(method=_(METHODS[analysis.space.recipe.method]), **counts)]
+    parts += [_("read as a contingency table")] * analysis.is_contingency
+    parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
+    return " · ".join(parts)
 
 
 def left_out(analysis: Analysis) -> list[str]:
@@ -153,25 +168,8 @@ def unused_columns(analysis: Analysis) -> dict[str, str]:
 
 def advice(analysis: Analysis) -> list[str]:
     """Where the data seems to suit another method better, and other things that change how to read the result."""
-    clean, notes = analysis.clean, []
-    variables = [analysis.dataset[name] for name in clean.columns]
-    if analysis.settings.method == "ca" and not analysis.is_contingency:
-        means = clean.values[:10_000].mean(axis=0)
-        if means.max() > 8 * means.min() and not all(variable.has_few_levels for variable in variables):
-            notes.append(
-                _("The variables are on very different scales. If they are measurements, PCA suits them better.")
-            )
-        elif (
-            all(each.value_labels and each.is_categorical for each in variables)
-            and len({len(each.levels) for each in variables}) > 2
-        ):
-            notes.append(_("The numbers look like codes for categories. If they are, MCA suits them better."))
-    if (
-        analysis.settings.method == "mca"
-        and max(map(len, clean.categories)) > 20
-        and all(each.kind == "number" for each in variables)
-    ):
-        notes.append(_("Some variables have many different numbers. If they are measurements, PCA suits them better."))
+    better = better_method(analysis.clean, analysis.settings)
+    notes = [better[1]] if better else []
     if is_approximate(analysis):
         wording = _("The tree is approximate: the rows were first gathered into {count:,} k-means groups.")
         notes.append(wording.format(count=analysis.settings.pregroup))
@@ -191,13 +189,21 @@ def independence(analysis: Analysis) -> str:
     return text
 
 
+def active_variables(analysis: Analysis, most: int = 40) -> str:
+    return ", ".join(analysis.clean.titles[:most]) + ", …" * (len(analysis.clean.columns) > most)
+
+
 def setting_lines(analysis: Analysis) -> list[tuple[str, str]]:
     settings, clean = analysis.settings, analysis.clean
 
     def choice(name: str, value: str | None = None) -> tuple[str, str]:
         return _(NAMES[name]), _(CHOICES[name][value or getattr(settings, name)])
 
-    lines = [(_("Data"), analysis.dataset.name), (_("Active variables"), ", ".join(clean.columns)), choice("method")]
+    lines = [
+        (_("Data"), analysis.dataset.name),
+        (_("Active variables"), active_variables(analysis, 1000)),
+        choice("method"),
+    ]
     if settings.supplementary:
         lines.append((_("Supplementary variables"), ", ".join(settings.supplementary)))
     if settings.weights:
@@ -226,6 +232,15 @@ def methods(analysis: Analysis) -> str:
     )
     counts = {"rows": len(analysis.unit_of_row), "columns": len(analysis.clean.columns), "kept": space.kept.shape[1]}
     parts = [wording.format(method=_(METHODS[space.recipe.method]), axes=len(space.eigenvalues), **counts)]
+    parts.append(f"{_('Active variables')}: {active_variables(analysis)}.")
+    if codes := sorted({code for name in analysis.clean.columns for code in analysis.dataset[name].missing_codes}):
+        parts.append(
+            _("Missing codes: {codes}").format(codes="; ".join(local(format_number(code)) for code in codes)) + "."
+        )
+    if not analysis.dataset.arguments:
+        parts.append(
+            _("The data was entered or edited in the program, so the command needs it saved as PROJECT.benkar.")
+        )
     if settings.weights:
         parts.append(_("Every row was weighted by “{column}”.").format(column=settings.weights))
     if settings.partition:
@@ -244,6 +259,8 @@ def methods(analysis: Analysis) -> str:
     if analysis.chance:
         wording = _("The chance level comes from repeating the whole analysis on {count:,} surrogate tables.")
         parts.append(wording.format(count=settings.surrogates))
+    if analysis.is_contingency:
+        parts.append(_("The table was read as a contingency table, so any resampling drew its counts."))
     if analysis.stability:
         parts.append(_("Stability comes from {count:,} bootstrap resamples.").format(count=settings.replicates))
     parts.append(_("Computed with BENKAR {version}, seed {seed}.").format(version=__version__, seed=settings.seed))

@@ -78,7 +78,7 @@ class CleanTable:
 
 def row_name(dataset: Dataset, label: str, row: int) -> str:
     text = dataset[label].cells.shown(row) if label else ""
-    if not text:
+    if text in ("", str(row + 1)):
         return _("row {number}").format(number=row + 1)
     return _("row {number} (“{label}”)").format(number=row + 1, label=text)
 

@@ -22,8 +22,9 @@ from benkar_app.i18n import _
 Kind = Literal["number", "category", "text", "date", "empty"]
 
 BACKGROUND = re.compile(
-    r"(\w{1,3} )?(sex|gender|age|education|region|country|occupation|marital|φυλο|ηλικια\w*|εκπαιδευση|μορφωση|περιοχη|χωρα"
-    r"|επαγγελμα|οικογενειακη)( (group|band|level|status|ομαδα|κατηγορια|κατασταση))?"
+    r"(\w{1,3} )?(sex|gender|age|education|region|country|occupation|marital"
+    r"|φυλο|ηλικια\w*|εκπαιδευση|μορφωση|περιοχη|χωρα|επαγγελμα|οικογενειακη)"
+    r"( (group|band|level|status|ομαδα|κατηγορια|κατασταση))?"
 )
 FEW_LEVELS = 12  # up to this many different numbers are steps or codes; more are a measurement
 
@@ -74,7 +75,8 @@ class Variable:
 
     @property
     def short_title(self) -> str:
-        return self.title if len(self.title) <= 48 or not self.label else self.title[:47] + "…"
+        title = self.title if len(self.title) <= 48 or not self.label else self.title[:47] + "…"
+        return _("{name} (reversed)").format(name=title) if len(self.reversals) % 2 else title
 
     @cached_property
     def _spellings(self) -> list[str]:

@@ -16,7 +16,7 @@ from benkar_app.data.cleaning import checked_numbers
 from benkar_app.data.dataset import Dataset, RowUse, Variable, unique_names
 from benkar_app.data.numbers import Readings
 from benkar_app.errors import InputError
-from benkar_app.i18n import _
+from benkar_app.i18n import _, local
 
 
 def typed(texts: Sequence[str], decimal: str) -> Cells:
@@ -145,9 +145,10 @@ def equal_count_cuts(numbers: Floats, bands: int) -> Floats:
 
 def bands_of(numbers: Floats, cuts: Floats) -> tuple[Ints, list[str]]:
     """Each number's band (−1 for none), and the bands' names. A band includes its lower end."""
-    ends = [format_number(float(f"{cut:.6g}")) for cut in cuts]
-    inner = [f"{low} – <{high}" for low, high in pairwise(ends)]
-    names = [f"< {ends[0]}", *inner, f"≥ {ends[-1]}"] if ends else [_("all")]
+    ends, names = [local(format_number(float(f"{cut:.6g}"))) for cut in cuts], [_("all")]
+    if ends:
+        inner = [_("{low} to under {high}").format(low=low, high=high) for low, high in pairwise(ends)]
+        names = [_("under {high}").format(high=ends[0]), *inner, _("{low} or more").format(low=ends[-1])]
     return np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers, side="right")), names
 
 
@@ -155,7 +156,8 @@ def cut_into_bands(dataset: Dataset, name: str, cuts: Floats) -> Dataset:
     """Add a column of bands after `name`."""
     numbers = checked_numbers(dataset, "", dataset[name], np.ones(len(dataset), bool))
     codes, names = bands_of(numbers, np.unique(cuts))
-    at, cells = dataset.names.index(name) + 1, Cells.of_numbers(np.where(codes < 0, np.nan, codes + 1))
+    cells = Cells(np.where(codes < 0, np.nan, codes + 1), text_array(names).take(pa.array(codes, mask=codes < 0)))
+    at = dataset.names.index(name) + 1
     dataset = insert_column(dataset, at, _("{name} (bands)").format(name=name), cells)
     labels = {float(code): text for code, text in enumerate(names, 1)}
     return dataset.with_variables(replace(dataset.variables[at], value_labels=labels, as_categories=True))
@@ -187,9 +189,15 @@ def cross_tabulate(dataset: Dataset, down: str, across: str, weights: str = "") 
         raise InputError(_("No row has an answer to both variables."), "edit")
     counts = np.zeros((len(column_names), len(row_names)))
     np.add.at(counts, (column_codes[counted], row_codes[counted]), each[counted])
-    table = _new_table(dataset, down, row_names, column_names, [Cells.of_numbers(column) for column in counts])
     note = _("{down} × {across}: {counted:,} of {rows:,} rows were counted.")
-    return replace(table, notes=(note.format(down=down, across=across, counted=counted.sum(), rows=len(dataset)),))
+    note = note.format(down=down, across=across, counted=counted.sum(), rows=len(dataset))
+    if (counts % 1).any():  # tests need whole counts, of about as many as were asked
+        counts = np.rint(counts * counted.sum() / counts.sum())
+        note += " " + _("The weighted counts were scaled to that number, and rounded.")
+    elif weights:
+        note += " " + _("Counts and shares are weighted.")
+    table = _new_table(dataset, down, row_names, column_names, [Cells.of_numbers(column) for column in counts])
+    return replace(table, notes=(note,))
 
 
 def _new_table(old: Dataset, corner: str, rows: Sequence[str], names: Sequence[str], columns: list[Cells]) -> Dataset:

@@ -5,7 +5,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +79,13 @@ def read_project(path: Path, progress: Progress) -> Iterator[tuple[Dataset, dict
             raise
         message = _("{name} is damaged, or is not a BENKAR project.").format(name=path.name)
         raise InputError(message, "damaged") from error
+
+
+def data_name(path: Path) -> str:
+    """What the data in a project is called, without loading it."""
+    with suppress(OSError, *_DAMAGE), zipfile.ZipFile(path) as archive:
+        return str(json.loads(archive.read(_MANIFEST))["data"]["name"])
+    return path.name
 
 
 def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:

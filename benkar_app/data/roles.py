@@ -24,7 +24,8 @@ _ID_IF_DISTINCT = re.compile(r"(respondent|case|subject|participant|code|label|n
 _YEAR = re.compile(r"years?|date|ετοσ|ετη|χρονια|ημερομηνια")
 _DATE = re.compile(r"(.* )?(date|timestamp|ημερομηνια|χρονικη σημανση)( .*)?")
 _WEIGHT = re.compile(r"(.* )?(weights?|wt|wgt|βαροσ|σταθμιση|σταθμισησ)( (final|\d+))?")
-_BOOKKEEPING = re.compile(r"(facor|dis|filter|qcl|clu\d*|cluster|kmeans|finished|progress)( \d+)?|duration in seconds")
+_BOOKKEEPING = re.compile(r"(filter|finished|progress)( \d+)?|duration in seconds")
+_CLASSES = re.compile(r"(facor|dis|qcl|clu\d*|clusters?|k ?means|segment|κλαση|συσταδα)( \d+)?")
 _PROBABILITY = re.compile(r"(probability|πιθανοτητα)( \d+)?")
 
 
@@ -67,8 +68,10 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
             guess = Guess("ignored", N_("it is mostly blank"))
         elif variable.is_called(_BOOKKEEPING) or (variable.is_called(_PROBABILITY) and "FACOR" in dataset):
             guess = Guess("ignored", N_("a program added it, and it holds no answers"))
+        elif variable.is_called(_CLASSES):
+            guess = Guess("ignored", N_("it looks like a set of classes; to evaluate them, give it the role Partition"))
         elif variable.is_called(_WEIGHT) and variable.kind == "number" and _is_weight(variable, rest + worded):
-            guess = Guess("ignored", N_("it looks like a survey weight, which is applied only if you ask"))
+            guess = Guess("ignored", N_("it looks like a survey weight; to apply it, give it the role Weight"))
         elif categorical and variable.kind == "number" and not variable.has_few_levels:
             guess = Guess("supplementary", N_("it is a measurement, not a set of categories"))
         elif is_survey and not categorical and variable.is_called(BACKGROUND):

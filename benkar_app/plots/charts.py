@@ -17,12 +17,18 @@ from benkar_app.plots.theme import blend, ink_on
 
 class Chart(Canvas):
     def bars(
-        self, title: str, names: Sequence[str], values: Floats, texts: Sequence[str], colours: Sequence[str]
+        self,
+        title: str,
+        names: Sequence[str],
+        values: Floats,
+        texts: Sequence[str],
+        colours: Sequence[str],
+        room: float = 1.45,
     ) -> Any:
         """Horizontal bars, the first on top, each with a text at its end."""
         plot = self.add_plot(title)
         plot.hideAxis("bottom")
-        plot.getAxis("left").set_names(names, room=130)
+        plot.getAxis("left").set_names(names, room=max(130, self.width() / 4))
         plot.vb.invertY(True)
         plot.addItem(
             pg.BarGraphItem(
@@ -36,7 +42,7 @@ class Chart(Canvas):
                 for place, (value, text) in enumerate(zip(values, texts, strict=True))
             ],
         )
-        plot.vb.setRange(xRange=(0, 1.45 * (values.max() or 1)), yRange=(-0.6, max(len(values), 5) - 0.4), padding=0)
+        plot.vb.setRange(xRange=(0, room * (values.max() or 1)), yRange=(-0.6, max(len(values), 5) - 0.4), padding=0)
         return plot
 
     def heat_map(
@@ -46,7 +52,7 @@ class Chart(Canvas):
         plot = self.add_plot(title)
         down, across = np.divmod(np.arange(len(colours)), len(columns))
         plot.getAxis("left").set_names(rows)
-        plot.getAxis("bottom").set_names(columns, room=max(34, 420 / len(columns)))
+        plot.getAxis("bottom").set_names(columns)
         plot.vb.invertY(True)
         plot.addItem(
             pg.BarGraphItem(
@@ -91,7 +97,7 @@ class Histogram(Chart):
         )
         plot = self.add_plot(key=[("s", colour, text) for _values, colour, text in layers[::-1]])
         plot.getAxis("bottom").set_title(_("Largest probability"))
-        plot.getAxis("left").set_title(_("Rows"))
+        plot.getAxis("left").set_title(_("Weighted") if self.analysis.is_weighted else _("Rows"))
         plot.getAxis("left").whole = True
         plot.getAxis("left").setWidth(62 + 18 * (everyone.max() >= 50_000))
         decimals = 2 if edges[1] - edges[0] > 0.02 else 4
@@ -106,11 +112,9 @@ class Histogram(Chart):
             **shape,
         )
         plot.addItem(self.marks)
-        wording = _("T{number}: {agreeing:,.0f} of {all:,.0f}")
+        wording = _("{agreeing:,.0f} of {all:,.0f} agree")
         middles = (edges[:-1] + edges[1:]) / 2
-        texts = [
-            wording.format(number=place + 1, agreeing=agreeing[place], all=everyone[place]) for place in range(count)
-        ]
+        texts = [wording.format(agreeing=agreeing[place], all=everyone[place]) for place in range(count)]
         self.label(
             plot,
             [Label(x, y, text, theme.text, places=ABOVE) for x, y, text in zip(middles, everyone, texts, strict=True)],
@@ -148,13 +152,15 @@ class Levels(Chart):
         tree, k = self.analysis.hierarchy.tree, self.analysis.k
         self.ks = ks = np.arange(2, min(tree.max_classes, 12) + 1)
         colours = [self.theme.accent if each <= k else self.theme.line for each in ks]
-        texts = [percent(share) for share in tree.between_share(ks)]
+        shares = zip(tree.levels[tree.leaves - ks], tree.between_share(ks), strict=True)
+        texts = [f"{local(f'{level:.3g}')} · {percent(share)}" for level, share in shares]
         self.bars(
-            _("Levels, and between / total inertia"),
+            _("Level · between / total inertia"),
             [f"k = {each}" for each in ks],
             tree.levels[tree.leaves - ks],
             texts,
             colours,
+            room=1.9,
         )
 
     def click(self, x: float, y: float) -> None:
@@ -204,12 +210,12 @@ class Contributions(Chart):
 
 class Profiles(Chart):
     name = N_("Test values")
-    _MOST = 18
+    MOST = 30
 
     def draw(self) -> None:
         found, theme = meaning.description(self.analysis), self.theme
         values = np.nan_to_num(found.departures.test_values[:20].T)
-        self.shown = shown = np.sort(np.argsort(-np.abs(values).max(axis=1), kind="stable")[: self._MOST])
+        self.shown = shown = np.sort(np.argsort(-np.abs(values).max(axis=1), kind="stable")[: self.MOST])
         cells, top = values[shown].ravel(), max(4, np.abs(values).max())
         strengths = np.where(np.abs(cells) < meaning.NOTABLE, 0, 0.15 + 0.85 * np.abs(cells) / top)
         colours = [

@@ -95,7 +95,7 @@ class LearningChart(_CheckChart):
         plot.getAxis("bottom").percent = True
         self.strips(plot, list(checks.LABELINGS), runs, result.means.tolist(), [percent(mean) for mean in result.means])
         for name, confusion in zip(checks.LABELINGS, result.confusion, strict=True):
-            self.shares_map(_("{name}: each line was put into").format(name=name), codes, codes, confusion)
+            self.shares_map(_("{name}: true ↓, predicted →").format(name=name), codes, codes, confusion)
 
 
 class StabilityChart(_CheckChart):
@@ -192,9 +192,7 @@ class InformationChart(_CheckChart):
             pg.PlotCurveItem(list(result.interval.percentile), [0, 0], pen=pg.mkPen(self.theme.accent, width=3))
         )
         plot.vb.setXRange(0, max(result.interval.percentile[1], result.surrogates.max(), 1e-3), padding=0.08)
-        title = _("{second}, within each line of {first}").format(
-            first=relation.first.title, second=relation.second.title
-        )
+        title = _("{first} ↓ by {second} →").format(first=relation.first.title, second=relation.second.title)
         self.shares_map(title, relation.first.names, relation.second.names, result.table)
 
 

@@ -28,7 +28,7 @@ class _Leaves(Axis):
         self.owner = owner
         self.setHeight(_BAND + 12)
 
-    def names(self) -> list[tuple[int, str]]:
+    def row_names(self) -> list[tuple[int, str]]:
         low, high = self.range
         if self.width() < _ROW_WIDTH * (high - low):
             return []
@@ -37,7 +37,7 @@ class _Leaves(Axis):
         return [(place, elided(name, 110)) for place, name in zip(places.tolist(), names, strict=True)]
 
     def fit(self) -> None:
-        self.setHeight(_BAND + 12 + max((text_width(name) + 4 for _place, name in self.names()), default=0))
+        self.setHeight(_BAND + 12 + max((text_width(name) + 4 for _place, name in self.row_names()), default=0))
 
     def paint(self, painter: QPainter, *_unused: object) -> None:
         (low, high), width, owner = self.range, self.width(), self.owner
@@ -64,7 +64,7 @@ class _Leaves(Axis):
         painter.setPen(QColor(self.theme.text))
         painter.save()
         painter.rotate(-90)
-        for place, name in self.names():
+        for place, name in self.row_names():
             painter.drawText(QPointF(-_BAND - 12 - text_width(name), (place + 0.5 - low) * scale + 4), name)
         painter.restore()
 
@@ -175,10 +175,18 @@ class Dendrogram(Canvas):
         ]
         merges = self.merges[self.tree.levels[self.merges] <= view.viewRange()[1][1]][::-1][:14]
         for node in (self.tree.leaves + merges).tolist():
-            if layout.height[node] > 0.05 * view.viewRange()[1][1]:
+            if layout.height[node] > 0.08 * view.viewRange()[1][1]:
                 text = _("{node} · {level:.3g}").format(node=layout.numbers[node], level=layout.height[node])
                 labels.append(
-                    Label(layout.x[node], layout.height[node], text, theme.muted, places=((1, -1), (-1, -1)), gap=4)
+                    Label(
+                        layout.x[node],
+                        layout.height[node],
+                        text,
+                        theme.muted,
+                        places=((1, -1), (-1, -1)),
+                        gap=5,
+                        backed=True,
+                    )
                 )
         return labels
 

@@ -23,7 +23,7 @@ _WIDTH, _DPI = 760, 200  # 240 dpi across an A4 page
 def pictures(analysis: Analysis) -> Iterator[tuple[str, str, bytes, float]]:
     """Each figure's key, caption, PNG and ratio of height to width."""
     ensure_application()
-    lines = min(18, len(meaning.description(analysis).features))
+    lines = min(charts.Profiles.MOST, len(meaning.description(analysis).features))
     wanted: list[tuple[str, type[Canvas], int, str]] = [
         (
             "histogram",

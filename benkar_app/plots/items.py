@@ -13,7 +13,9 @@ from benkar_app.arrays import Floats
 from benkar_app.i18n import local
 from benkar_app.plots.theme import Theme, faded
 
-AROUND = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
+# Sides of a point. A step of 2 or 3 is further off, and gets a line back to the point.
+_NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
+AROUND = (*_NEAR, *((across, down) for down in (-2, 2, -3, 3) for across in (1, -1, 0)))
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
 
 
@@ -74,12 +76,16 @@ class Labels(pg.GraphicsWidget):
             labels, area = list(self.source()), self.view.rect()
             xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
             # The markers of the important labels are in the way too.
-            marked = [(x - 4, y - 4, x + 4, y + 4) for each, x, y in zip(labels, xs, ys, strict=True) if each.bold]
+            marked = [
+                (x - 4, y - 4, x + 4, y + 4)
+                for each, x, y in zip(labels, xs, ys, strict=True)
+                if each.places is AROUND and (each.backed or len(labels) < 50)
+            ]
             taken, self._placed = np.vstack((np.full((len(labels), 4), -1.0), *marked)), []
             for label, x, y in zip(labels, xs.tolist(), ys.tolist(), strict=True):
                 text = elided(label.text, 220, label.bold)
                 width, height = text_width(text, label.bold) + 4, 15
-                for across, down in label.places:
+                for across, down in label.places if label.backed or len(labels) < 50 else label.places[: len(_NEAR)]:
                     left, top = (
                         x + across * (width / 2 + label.gap) - width / 2,
                         y + down * (4 + label.gap) - height / 2,
@@ -99,6 +105,12 @@ class Labels(pg.GraphicsWidget):
     def paint(self, painter: QPainter, *_unused: object) -> None:
         fonts = (plot_font(), plot_font(bold=True))
         for box, text, label in self.placed():
+            x, y = map(float, to_pixels(self.view, np.array(label.x), np.array(label.y)))
+            if abs(box.center().y() - y) > 8 + 1.5 * label.gap:
+                painter.setPen(QColor(self.theme.muted))
+                painter.drawLine(
+                    QPointF(x, y), QPointF(min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom()))
+                )
             if label.backed:
                 painter.fillRect(box, faded(self.theme.background, 0.8))
             painter.setFont(fonts[label.bold])
@@ -145,6 +157,8 @@ class Heading(pg.GraphicsWidget):
 
 
 class Axis(pg.AxisItem):
+    names: Sequence[str] = ()
+
     def __init__(self, side: str, theme: Theme) -> None:
         super().__init__(side, pen=pg.mkPen(theme.line), textPen=pg.mkPen(theme.muted), maxTickLength=4)
         self.theme, self.percent, self.whole = theme, False, False
@@ -160,12 +174,17 @@ class Axis(pg.AxisItem):
 
     def set_names(self, names: Sequence[str], room: float = 190) -> None:
         """One for each of the positions 0, 1, 2…"""
-        shown = [elided(name, room) for name in names]
+        self.names, shown = names, [elided(name, room) for name in names]
         self.setTicks([list(enumerate(shown))])
         self.setStyle(tickLength=0, hideOverlappingLabels=False)
         self.setTextPen(pg.mkPen(self.theme.text))
         if self.orientation == "left":
             self.setWidth(max(map(text_width, shown), default=0) + 12 + 18 * self.label.isVisible())
+
+    def resizeEvent(self, event: object = None) -> None:
+        super().resizeEvent(event)
+        if self.names and self.orientation == "bottom":
+            self.set_names(self.names, self.width() / len(self.names) - 4)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         rough = abs(high - low) / max(2, size / (85 if self.orientation == "bottom" else 50)) or 1.0

@@ -32,6 +32,7 @@ class Report:
     parts: Collection[str] = tuple(PARTS)
     figures: Sequence[Figure] = ()
     further: Sequence[Table] = ()  # tables from outside the analysis, such as a comparison
+    name: str = ""  # of the analysis, where there are several
 
     @property
     def specs(self) -> list[Spec]:

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,8 @@ from benkar_app.progress import Progress
 from benkar_app.report.content import Figure, Report, xml_safe
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
-_TITLE, _BOLD, _NOTE = Font(bold=True, size=14), Font(bold=True), Font(italic=True, color="555555")
+_font = partial(Font, name="Calibri", size=11)
+_TITLE, _BOLD, _NOTE = _font(bold=True, size=14), _font(bold=True), _font(italic=True, color="555555")
 _HEADER = PatternFill("solid", fgColor="DCE6F1")
 _WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
 
@@ -105,7 +107,7 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
     line(_("Agreement"), benkar.agreement)
     line(_("Confident share"), benkar.confident_share)
     if benkar.edge_moved:
-        line(_("Share behind the verdict"), benkar.verdict_share)
+        line(_("Clearly in a class"), benkar.verdict_share)
     if test:
         line(_("Chance level"), test.mean)
         line("p", test.p_value, "0.000")
@@ -127,7 +129,7 @@ def _write_contents(sheet: Any, entries: list[tuple[str, str]]) -> None:
     sheet.sheet_view.showGridLines = False
     sheet.append([_cell(sheet, _("Contents"), font=_TITLE)])
     for row, (name, reading) in enumerate(entries, 2):
-        link = _cell(sheet, name, font=Font(color="0563C1", underline="single"), alignment=_WRAPPED, row=row, column=1)
+        link = _cell(sheet, name, font=_font(color="0563C1", underline="single"), alignment=_WRAPPED, row=row, column=1)
         link.hyperlink = Hyperlink(f"A{row}", location=f"'{name}'!A1")
         sheet.append([link, _cell(sheet, reading, alignment=_WRAPPED)])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal
 
 from benkar_app.analysis import answers, wording
@@ -11,7 +12,7 @@ from benkar_app.i18n import _
 from benkar_app.report.content import Figure, Report, xml_safe
 
 _MOST_LINES = 60  # a longer table belongs in the workbook
-_MOST_COLUMNS = 9
+_LINE, _PADDING = 104, 2.5  # the letters across a page, and those that a cell's margins take
 _SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "eigenvalue_intervals", "scan", "information"}
 
 
@@ -29,12 +30,21 @@ class Grid:
 
     @property
     def widths(self) -> list[float]:
-        """Each column's share of the width. A header may wrap; a number may not."""
-        needs = []
-        for header, *cells in zip(*self.cells, strict=True):
-            needs.append(3 + min(60, max(map(len, [*cells, *header.split(), ""]))))
-        needs[0] += 2 * bool(self.colours)
-        return [need / sum(needs) for need in needs]
+        """Each column's share of the width. Text that can wrap gets what the numbers and the longest words leave."""
+        least, wanted = (
+            self.needs(),
+            [min(70, max(map(len, column))) + _PADDING for column in zip(*self.cells, strict=True)],
+        )
+        extra = [max(0.0, want - need) for want, need in zip(wanted, least, strict=True)]
+        share = min(1, max(0, _LINE - sum(least)) / (sum(extra) or 1))
+        widths = [need + share * more for need, more in zip(least, extra, strict=True)]
+        return [width / sum(widths) for width in widths]
+
+    def needs(self) -> list[float]:
+        """The letters that each column must have room for."""
+        columns = ([word for cell in column for word in cell.split()] for column in zip(*self.cells, strict=True))
+        needs = [min(18, max(map(len, words), default=0)) + _PADDING for words in columns]
+        return [needs[0] + 2 * bool(self.colours), *needs[1:]]
 
 
 Block = Text | Grid | Figure
@@ -55,7 +65,7 @@ class _Outline:
     def write(self) -> Iterator[Block]:
         analysis = self.analysis
         yield Text("title", _("BENKAR report: {name}").format(name=analysis.dataset.name))
-        yield Text("note", wording.scope(analysis))
+        yield Text("note", " · ".join(filter(None, (self.report.name, wording.scope(analysis)))))
         yield Text("verdict", wording.headline(analysis))
         yield from (Text("body", text) for text in wording.explanation(analysis) + wording.advice(analysis))
         yield from self.show("histogram")
@@ -73,6 +83,7 @@ class _Outline:
                 yield Text("subheading", _(answers.QUESTIONS[kind]))
                 yield Text("body", " ".join(said) + " " + _(answers.HOW[kind]))
                 yield from self.show(f"{kind}_plot", *(key for key in BY_KIND[kind] if key in _SHORT))
+        yield from [Text("heading", _("Comparison and new rows"))] * bool(self.report.further)
         for table in self.report.further:
             yield from self.table(table)
         yield Text("heading", _("Methods"))
@@ -94,10 +105,11 @@ class _Outline:
     def table(self, table: Table) -> Iterator[Block]:
         self.table_count += 1
         yield Text("caption", _("Table {number}. {text}").format(number=self.table_count, text=table.title))
-        columns = table.columns if len(table.columns) <= _MOST_COLUMNS + 1 else table.columns[: _MOST_COLUMNS + 1]
-        lines = slice(0, _MOST_LINES)
+        columns, lines = table.columns[:10], slice(0, _MOST_LINES)
         cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
-        yield Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
-        cut = len(table) > _MOST_LINES or len(columns) < len(table.columns)
+        grid = Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
+        fit = sum(total <= 1.08 * _LINE for total in accumulate(grid.needs()))
+        yield Grid([line[:fit] for line in grid.cells], grid.numeric[:fit], colours)
+        cut = len(table) > _MOST_LINES or fit < len(table.columns)
         yield Text("note", table.reading + (" " + _("The whole table is in the Excel workbook.")) * cut)

@@ -104,7 +104,7 @@ def _document(group: list[Block], writer: QPdfWriter, width: int) -> QTextDocume
         elif isinstance(block, Grid):
             html.append(_table(block))
         else:
-            text = "• " * (block.style == "bullet") + escape(block.text)
+            text = "• " * (block.style == "bullet") + escape(block.text).replace("\n", "<br>")
             html.append(f'<p style="margin-top: 4px; margin-bottom: 4px; {_STYLES[block.style]}">{text}</p>')
     # Qt drops the margin above a document's first paragraph.
     lead = '<p style="font-size: 4px; margin: 0">&nbsp;</p>' * (
@@ -123,7 +123,8 @@ def _table(grid: Grid) -> str:
             colour = grid.colours[number - 1] if grid.colours and number and not place else ""
             content = f'<span style="color: {colour}">■</span> ' * bool(colour) + escape(text)
             side = "right" if grid.numeric[place] else "left"
-            style = "font-weight: bold;" * (not number) + "padding-left: 12px" * (side == "left" and place > 0)
+            style = "font-weight: bold;" if not number else "white-space: nowrap;" * grid.numeric[place]
+            style += "padding-left: 12px" * (side == "left" and place > 0)
             cells.append(f'<td align="{side}" width="{width:.0%}" style="{style}">{content}</td>')
         shade = "#DCE6F1" if not number else "#F4F6F8" if number % 2 == 0 else "#FFFFFF"
         rows.append(f'<tr bgcolor="{shade}">{"".join(cells)}</tr>')

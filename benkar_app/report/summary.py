@@ -32,8 +32,7 @@ def summary(analysis: Analysis, asked: Iterable[Kind] = (), further: Iterable[Ta
         return [textwrap.fill(text, 100, subsequent_indent="  ") for text in paragraphs]
 
     distance = f"{_(NAMES['distance'])}: {_(CHOICES['distance'][analysis.settings.distance])}"
-    names = analysis.clean.titles
-    active = f"{_('Active variables')}: {', '.join(names[:40])}" + ", …" * (len(names) > 40)
+    active = f"{_('Active variables')}: {wording.active_variables(analysis)}"
     blocks = [
         [analysis.dataset.name, f"{wording.scope(analysis)} · {distance}", *wrapped([active])],
         [wording.headline(analysis), *wrapped(wording.explanation(analysis) + wording.advice(analysis))],
@@ -44,6 +43,6 @@ def summary(analysis: Analysis, asked: Iterable[Kind] = (), further: Iterable[Ta
         if kind != "chance" and said:
             blocks.append([_(question), *wrapped(said + [_(answers.HOW[kind])] * (kind == "svm"))])
     blocks += [[table.title, table.reading] for table in further]
-    notes = [_("Not part of the table: {text}").format(text=note) for note in analysis.dataset.notes]
+    notes = [_("Notes: {text}").format(text=note) for note in analysis.dataset.notes]
     blocks.append(wrapped(wording.left_out(analysis) + notes))
     return printable("\n\n".join("\n".join(block) for block in blocks if block))

@@ -75,4 +75,4 @@ def _add_table(document: Any, grid: Grid) -> None:
             if grid.colours and number and not place and grid.colours[number - 1]:
                 paragraph.add_run("■ ").font.color.rgb = RGBColor.from_string(grid.colours[number - 1][1:].upper())
             font = paragraph.add_run(text).font
-            font.size, font.bold = Pt(8.5), number == 0
+            font.size, font.bold = Pt(8), number == 0

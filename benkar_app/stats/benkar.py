@@ -23,7 +23,7 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Benkar:
-    """Classes are 0…k−1, in order along the first axis. Counts and shares are weighted by `frequency`."""
+    """Classes are 0…k−1. Counts and shares are weighted by `frequency`."""
 
     frequency: Floats
     classes: Ints  # FACOR
@@ -128,13 +128,23 @@ def memberships(distances: Floats) -> Floats:
 
 
 def evaluate(
-    points: Floats, masses: Floats, frequency: Floats, classes: Ints, distance: Distance = "squared", bins: int = 5
+    points: Floats,
+    masses: Floats,
+    frequency: Floats,
+    classes: Ints,
+    distance: Distance = "squared",
+    bins: int = 5,
+    renumber: bool = True,
 ) -> Benkar:
-    """Evaluate `classes` (0…k−1, none empty) of `points` (n, axes), which are centred on their `masses`."""
+    """Evaluate `classes` (0…k−1, none empty) of `points` (n, axes), which are centred on their `masses`.
+
+    With `renumber`, the classes are put in order along the first axis.
+    """
     class_masses, centres = group_means(points, masses, classes, int(classes.max()) + 1)
     inertia = float(np.einsum("i,ij,ij->", masses, points, points))
-    order = np.lexsort((class_masses, *np.round(centres[:, :4] / np.sqrt(inertia or 1), 9).T[::-1]))
-    classes, centres, class_masses = np.argsort(order)[classes], centres[order], class_masses[order]
+    if renumber:
+        order = np.lexsort((class_masses, *np.round(centres[:, :4] / np.sqrt(inertia or 1), 9).T[::-1]))
+        classes, centres, class_masses = np.argsort(order)[classes], centres[order], class_masses[order]
 
     distances = distances_to(centres, points, distance)
     own = distances[np.arange(len(points)), classes]

@@ -1,4 +1,4 @@
-"""The strip above the tabs: a problem with the data and how to mend it, or word that a result is out of date."""
+"""The strip under the tabs: a problem with the data and how to mend it, or word that a result is out of date."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from benkar_app.analysis.suitability import better_method
 from benkar_app.data import edits
-from benkar_app.data.dataset import RowUse
 from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 from benkar_app.plots.theme import blend
+from benkar_app.stats.recipe import Method
 from benkar_app.ui.appearance import theme
 from benkar_app.ui.dialogs.recoding import map_answers
 from benkar_app.ui.session import Session
@@ -28,6 +29,7 @@ class Banner(QFrame):
         self.text, self.buttons = label(), list[QPushButton]()
         self._row = row((self.text, 1), margin=8)
         self._showing: object = None
+        self._declined: object = None
         self.setLayout(self._row)
         self.setObjectName("banner")
         self.hide()
@@ -36,44 +38,59 @@ class Banner(QFrame):
     def refresh(self) -> None:
         session = self.session
         stale = bool(session.history and session.shown and not session.analysis and not session.is_running)
-        showing = session.problem or stale
+        better = better_method(session.table, session.settings) if session.table else None
+        better = None if (session.dataset.source if better else None, better) == self._declined else better
+        showing, problem = session.problem or stale or better, session.problem
         self.setVisible(bool(showing))
-        if showing is self._showing or not showing:
+        if showing == self._showing or not showing:
             self._showing = showing
             return
-        self._showing, problem = showing, session.problem
+        self._showing = showing
+        remedies: Remedies = {_("Run again"): session.run}
+        text = _("The data or the settings have changed, so these results are out of date.")
+        if problem:
+            text, remedies = str(problem), self._remedies(problem)
+        elif better and not stale:
+            text, use = better[1], _("Use {method}").format(method=better[0].upper())
+            remedies = {use: partial(self._use, better[0]), _("Keep this method"): partial(self._decline, better)}
         asks = problem is None or problem.code == "missing-code"
         colour = blend(theme().background, theme().doubtful if asks else theme().bad, 0.2)
         self.setStyleSheet(f"#banner {{ background: {colour}; border-radius: 4px }}")
-        self.text.setText(
-            str(problem) if problem else _("The data or the settings have changed, so these results are out of date.")
-        )
+        self.text.setText(text)
         for old in self.buttons:
             old.hide()
             old.deleteLater()
-        remedies = self._remedies(problem) if problem else {_("Run again"): session.run}
         self.buttons = [button(text, action) for text, action in remedies.items()]
         for new in self.buttons:
             self._row.addWidget(new)
+
+    def _use(self, method: Method) -> None:
+        session = self.session
+        session.use(session.settings.with_method(method, session.dataset), _("Method"))
+        session.run()
+
+    def _decline(self, advice: object) -> None:
+        self._declined = (self.session.dataset.source, advice)
+        self.refresh()
 
     def _remedies(self, problem: InputError) -> Remedies:
         session, name, code = self.session, problem.column, problem.code
         remedies: Remedies = {}
         if code == "missing-code":
-            remedies[_("Yes, no answer")] = partial(self._answer_codes, False)
-            remedies[_("No, a real answer")] = partial(self._answer_codes, True)
+            remedies[_("Treat as missing")] = partial(self._answer_codes, False)
+            remedies[_("Keep as an answer")] = partial(self._answer_codes, True)
         if name and problem.row is not None:
             remedies[_("Show the cell")] = partial(self._show_cell, problem.row, name)
         words = code == "not-a-number" and name is not None and session.dataset[name].cells.is_word.sum() > 2
         if words and name:
             remedies[_("Map to numbers…")] = partial(map_answers, self, session, [name])
-        elif problem.row is not None and code != "missing-code":
-            rows = np.array([problem.row])
-            remedies[_("Leave the row out")] = partial(
-                session.edit, _("Leave the row out"), lambda data: edits.use_rows(data, rows, RowUse.FILTERED_OUT)
+        elif name and problem.row is not None and code != "missing-code":
+            cell = (np.array([problem.row]), session.dataset.names.index(name), [edits.typed(["NA"], ".")])
+            remedies[_("Treat as missing")] = partial(
+                session.edit, _("Edit cell"), lambda data: edits.paste(data, *cell)
             )
         if code == "negative":
-            remedies[_("Use PCA")] = partial(session.configure, method="pca")
+            remedies[_("Use {method}").format(method="PCA")] = partial(self._use, "pca")
         elif name and code != "missing-code":
             remedies[_("Leave the column out")] = partial(give_role, session, [name], "ignored")
         if code == "few-rows" and session.settings.selection.blanks == "aside":

@@ -13,7 +13,7 @@ from benkar_app.analysis.examples import EXAMPLES
 from benkar_app.analysis.study import Project, Study, load_project, save_project
 from benkar_app.analysis.warming import warmed, warmed_dataset
 from benkar_app.data.dataset import Dataset
-from benkar_app.data.project import SUFFIX
+from benkar_app.data.project import SUFFIX, data_name
 from benkar_app.data.reading import Imported, read
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
@@ -130,7 +130,8 @@ class Documents:
     def offer_recovery(self) -> None:
         for path in recovery.abandoned()[:1]:
             when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
-            text = _("BENKAR did not close normally. Unsaved work from {time} can be recovered.").format(time=when)
+            text = _("BENKAR did not close normally. Unsaved work on {name}, from {time}, can be recovered.")
+            text = text.format(name=data_name(path), time=when)
             answers = {_("Recover"): partial(self._recover, path), _("Discard"): partial(path.unlink, missing_ok=True)}
             ask(self.window, text, answers, _("Later"))
 

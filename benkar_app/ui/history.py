@@ -1,6 +1,6 @@
 """Undo and redo. A Study never changes, so a step is simply the one before."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benkar_app.analysis.study import Study
 
@@ -23,6 +23,10 @@ class History:
     def push(self, step: Step) -> None:
         self._place += 1
         self._steps[self._place :] = [step]
+
+    def amend(self, study: Study) -> None:
+        """Change the present step, without making another."""
+        self._steps[self._place] = replace(self.step, study=study)
 
     def undo_label(self) -> str | None:
         return self.step.label if self._place else None

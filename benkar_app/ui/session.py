@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from benkar_app.analysis import validation
+from benkar_app.analysis.comparing import carried_styles
 from benkar_app.analysis.result import Analysis, Check, Kind
 from benkar_app.analysis.running import NeedsNewTree, needs_new_tree, run
 from benkar_app.analysis.settings import NAMES, Settings
@@ -269,6 +270,9 @@ class Session(QObject):
                 self.engine.cancel(f"check:{plan.key}:")
                 if old and any(check.kind != "chance" for check in old.checks):
                     self._shelf.appendleft(old)
+                if old and self.history and self._plan(plan.key) == plan and plan.settings.styles:
+                    named = replace(plan.settings, styles=carried_styles(old, analysis))
+                    self.history.amend(self.study.with_plan(replace(plan, settings=named)))
             self.results[plan.key] = analysis
             self._follow_up()
             self.changed.emit()

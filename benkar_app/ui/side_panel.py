@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLineEdit, QMenu, QToolButton, QWidget
 
 from benkar_app.analysis.study import Plan
+from benkar_app.analysis.wording import unstable
 from benkar_app.data.dataset import unique_names
 from benkar_app.errors import InputError
 from benkar_app.i18n import _, ngettext
@@ -17,7 +18,7 @@ from benkar_app.ui.widgets.basic import STRETCH, button, column, combo, fill, ho
 from benkar_app.ui.widgets.controls import Control
 
 _USUAL = ("method", "classes")
-_RARE = ("standardise", "blanks", "axes", "linkage", "distance", "bins", "weights_are", "pregroup", "seed")
+_RARE = ("standardise", "blanks", "axes", "linkage", "distance", "bins", "rows_are", "weights_are", "pregroup", "seed")
 
 
 class SidePanel(QWidget):
@@ -84,6 +85,7 @@ class SidePanel(QWidget):
         applies = {
             "standardise": settings.method == "pca",
             "weights_are": bool(settings.weights),
+            "rows_are": settings.method == "ca",
             "linkage": own_tree,
             "classes": own_tree,
             "pregroup": own_tree
@@ -99,8 +101,8 @@ class SidePanel(QWidget):
             headline = show_headline(self.headline, session, analysis)
             self.headline.setText(headline if session.analysis or session.is_running else _("Out of date"))
             lines = [_("Clearly in a class: {share:.1%}").format(share=benkar.verdict_share)]
-            lines += [_("By chance: {share:.1%}").format(share=test.mean)] if test else []
-            self.figures.setText("\n".join([*lines, _("Agreement: {share:.1%}").format(share=benkar.agreement)]))
+            lines += [_("The same by chance: {share:.1%}").format(share=test.mean)] if test else []
+            self.figures.setText("\n".join(filter(None, (*lines, unstable(analysis)))))
             self.figures.setEnabled(session.analysis is not None or session.is_running)
 
     def add_plan(self) -> None:

@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
         self.welcome, self.pages, side = Welcome(self.documents), QStackedWidget(), scrolling(self.side)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setMinimumWidth(240)
-        work = split("main", (side, 275), (holding(column(self.banner, (self.tabs, 1), margin=4)), 1085))
+        work = split("main", (side, 275), (holding(column((self.tabs, 1), self.banner, margin=4)), 1085))
         work.setStretchFactor(0, 0)
         self.pages.addWidget(scrolling(self.welcome))
         self.pages.addWidget(work)
@@ -171,6 +171,7 @@ class MainWindow(QMainWindow):
 
     def _opened(self) -> None:
         self.results.key = "verdict"
+        self.status.clearMessage()
         self.tabs.setCurrentWidget(self.results if self.session.analysis else self.data)
         self.side.run_button.setFocus()
 

@@ -130,6 +130,7 @@ def test_analyses_are_crossed_over_the_rows_that_both_have():
 
 def test_the_kind_of_rows_is_guessed_and_can_be_overruled():
     assert (quick(counts(0, 9)).is_contingency, quick(ratings(0, 9)).is_contingency) == (True, False)
+    assert not quick(np.random.default_rng(0).integers(80, 160, (231, 5))).is_contingency  # test scores
     assert not quick(counts(0, 9), rows_are="respondents").is_contingency
     shares = quick(counts(0, 9) / 7, rows_are="contingency", validate="chance")
     assert "whole counts" in wording.chance_sentence(shares)

@@ -45,7 +45,7 @@ def test_reversing_leaves_codes_alone(data):
 
 def test_a_band_includes_its_lower_end(data):
     codes, names = edits.cut_into_bands(data, "Age", np.array([50, 30]))["Age (bands)"].categories
-    assert (codes.tolist(), names) == ([0, 1, 2, -1], ["< 30", "30 – <50", "≥ 50"])
+    assert (codes.tolist(), names) == ([0, 1, 2, -1], ["under 30", "30 to under 50", "50 or more"])
 
 
 def test_transposing_carries_no_missing_code_over_as_a_number(data):

@@ -92,16 +92,18 @@ def test_a_narrow_range_does_not_mislead_the_verdict_and_the_text_says_so():
     analysis = of_file(INPUTS / "counts.csv", classes=3)
     assert analysis.confident_share == pytest.approx(5 / 9)
     assert (analysis.benkar.verdict_edge, analysis.benkar.verdict_share, analysis.verdict) == (0.8, 1, "satisfactory")
-    assert "the verdict counts from 0.80" in " ".join(wording.explanation(analysis))
+    assert "The verdict counts from 0.80" in " ".join(wording.explanation(analysis))
 
 
 def test_a_partition_from_elsewhere_is_evaluated_like_our_own():
     table = ratings(2, 300, 4)
     own = quick(table, classes=4)
-    given = quick(np.column_stack((table, 50 - own.classes)), columns=own.columns, partition="Q5")
+    given = quick(np.column_stack((table, 40 + own.classes)), columns=own.columns, partition="Q5")
     assert np.array_equal(given.classes, own.classes)
     assert_allclose(given.probabilities, own.probabilities, atol=1e-12)
-    assert given.class_names == ["K1 (49)", "K2 (48)", "K3 (47)", "K4 (46)"]
+    assert given.class_names == ["K1 Q5=41", "K2 Q5=42", "K3 Q5=43", "K4 Q5=44"]
+    turned = quick(np.column_stack((table, 5 - own.classes)), columns=own.columns, partition="Q5")
+    assert (turned.classes.tolist(), turned.class_names[0]) == ((5 - own.classes).tolist(), "K1")
     assert "another program" in wording.chance_sentence(given)
 
 

@@ -15,7 +15,7 @@ from tests.support import counts, frame_of, quick, ratings, reference
 def values_by_class(analysis):
     table = analysis.table("test_values")
     return {
-        name.split(" ", 1)[1]: dict(zip(part["Variable"], part["Test value"], strict=True))
+        name.split(" ", 1)[-1]: dict(zip(part["Variable"], part["Test value"], strict=True))
         for name, part in table.groupby("Class")
     }
 
@@ -38,7 +38,7 @@ def test_frequencies_match_descfreq_and_the_chi_square_matches_r():
     ours = values_by_class(analysis)
     for group, theirs in enumerate(expected["descfreq"], 1):
         assert len(theirs) >= 4
-        assert {name: ours[f"({group})"][name] for name in theirs} == pytest.approx(theirs, abs=1e-8)
+        assert {name: ours[f"K{group}"][name] for name in theirs} == pytest.approx(theirs, abs=1e-8)
     assert f"χ² = {expected['chi_square']:.1f} with 52 degrees" in wording.independence(analysis)
 
 
@@ -77,7 +77,7 @@ def test_vacor_follows_its_definition():
     assert_allclose(listing[analysis.columns].iloc[1], 1000 * sums / sums.sum())
     assert_allclose(listing.filter(like="COR").iloc[1], 1000 * squares / squares.sum())
     top = node_table(analysis, 2 * analysis.hierarchy.tree.leaves - 2).to_frame().set_index("Variable")
-    assert_allclose(1000 * top.loc[analysis.columns, "COD"], analysis.table("vacor_dipoles").filter(like="COD").iloc[0])
+    assert_allclose(1000 * top.loc[analysis.columns, "Part of the gap"], analysis.table("vacor_dipoles").filter(like="COD").iloc[0])
 
 
 def test_sentences_and_members_follow_the_chosen_partition():

@@ -1,11 +1,14 @@
 import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from benkar_app.analysis.settings import ClassStyle
 from benkar_app.ui import session as session_module
 from benkar_app.ui.documents import recent_files
 from tests.support import INPUTS
+from tests.support import named as named_table
 
 SURVEY = (INPUTS / "survey.csv").read_text("utf-8")
 
@@ -24,7 +27,7 @@ def test_a_typo_is_shown_beside_the_data_and_mended_there(user):
 def test_a_likely_missing_code_is_asked_about(user):
     user.open(user.write(SURVEY + "I49,3,99,4,2,5\n"))
     assert user.session.shown is None
-    user.press("Yes, no answer")
+    user.press("Treat as missing")
     user.press("Run")
     assert user.session.analysis.set_aside == [{"name": "I49", "reason": "no value for “Κουζίνα”"}]
 
@@ -42,7 +45,7 @@ def test_the_import_dialog_overrules_the_header_and_the_sheet(user):
     user.command("import", INPUTS / "survey-titled.xlsx")
     assert user.field("Header row (0 for none)").text() == "Automatic: 3"
     user.choose("Sheet", "Notes")
-    assert user.dialog.preview.model().columnCount() == 1
+    assert user.dialog.error.isVisible()
     user.choose("Sheet", "Sheet")
     user.type("Header row (0 for none)", "4", enter=False)
     user.field("Header row (0 for none)").interpretText()
@@ -75,6 +78,7 @@ def test_edits_in_a_sorted_grid_reach_the_right_rows(user, monkeypatch):
     user.command("paste")
     assert user.session.dataset["Camping"].numbers[[4, 1]].tolist() == [2, 4]
     user.retype_cell("77")
+    user.click_cell(grid, 0, grid.first)
     assert user.session.dataset["Rooms"].numbers[4] == 77
     user.command("delete_rows")
     assert "Region E" not in user.session.dataset.labels("Region").to_pylist()
@@ -110,7 +114,7 @@ def test_a_messy_survey_is_prepared_without_leaving_the_window(user):
     assert (analysis.settings.method, analysis.columns) == ("ca", ["Q1 reversed", "Q2", "Q3"])
     assert analysis.clean.values.tolist() == np.column_stack((5 - answers[:, 0], answers[:, 1:] + 1))[1::2].tolist()
     assert analysis.benkar.total == sum(1 + row % 3 for row in range(1, 60, 2))
-    assert "Age (bands)=30 – <50" in analysis.table("test_values")["Variable"].tolist()
+    assert "Age (bands)=30 to under 50" in analysis.table("test_values")["Variable"].tolist()
 
     user.command("cross")
     user.choose("Rows", "Age (bands)")
@@ -197,3 +201,28 @@ def test_a_validation_outlives_a_harmless_edit_and_is_never_dropped_from_a_proje
     user.tick("Κουζίνα")
     user.command("save", user.folder / "p.benkar")
     assert "will not be saved" in user.dialog.text()
+
+
+def test_typing_down_a_column_works_as_in_a_spreadsheet_and_names_follow_their_classes(user):
+    user.open("survey.csv")
+    keys, named = user.session.analysis.class_keys, user.session.analysis.classes == 2
+    user.session.configure("Names", styles=(ClassStyle(keys[1], "Owls"),))
+    grid = user.tab("Data").grid
+    user.click_cell(grid, 0, 4)
+    for digit in "151":
+        QTest.keyClick(user.window.focusWidget(), digit)
+        QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Return)
+        user.wait()
+    assert user.session.dataset["Αξιοθέατα"].numbers[:3].tolist() == [1, 5, 1]
+    assert (user.window.focusWidget(), grid.currentIndex().row(), grid.currentIndex().column()) == (grid, 3, 4)
+    user.press("Run")
+    analysis = user.session.analysis
+    assert keys[1] not in analysis.class_keys
+    assert analysis.class_names[np.bincount(analysis.classes[named]).argmax() - 1].endswith("Owls")
+
+
+def test_measurements_get_the_offer_of_pca_before_the_run(user):
+    values = np.random.default_rng(0).uniform(1, 2, (40, 3)).round(2) * [1, 40, 900]
+    user.open(user.write(named_table(values).round(1).to_csv(index=False)), run=False)
+    user.press("Use PCA")
+    assert (user.session.analysis.settings.method, user.window.banner.isVisible()) == ("pca", False)

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -55,7 +56,7 @@ def step(user, rng):
         dialog.close()
     elif move == "command" or not (user.session.history or dialog):
         key = rng.choice([key for key, action in window.commands.actions.items() if action.isEnabled()])
-        user.path = user.folder / OUTPUTS[key] if key in OUTPUTS else INPUTS / rng.choice(FILES)
+        user.path = user.folder / OUTPUTS[key] if key in OUTPUTS else user.folder / rng.choice(FILES)
         QApplication.clipboard().setText(rng.choice(TEXTS))
         if key != "quit" or user.session.is_modified:
             user.command(key, wait=False)
@@ -102,6 +103,8 @@ def step(user, rng):
 @pytest.mark.timeout(120 + STEPS)
 def test_a_random_walk_never_crashes_or_shows_the_wrong_result(user):
     rng, checked = random.Random(SEED), set()
+    for name in FILES:  # copies, because the walk saves a project over itself
+        shutil.copy(INPUTS / name, user.folder)
     user.open("survey.csv")
     for _step in range(STEPS):
         step(user, rng)

@@ -60,7 +60,7 @@ def test_the_verdict_is_on_screen_before_its_chance_level(user):
     user.session.ran.connect(lambda: seen.append((user.session.analysis.chance, user.window.side.headline.text())))
     user.press("Run")
     assert seen == [(None, "Satisfactory (comparing with chance…)")]
-    assert "By chance" in user.window.side.figures.text()
+    assert "by chance" in user.window.side.figures.text()
 
 
 def test_long_work_is_asked_about_and_the_quicker_scheme_offered(user, monkeypatch):
@@ -96,7 +96,7 @@ def test_two_analyses_are_compared(user):
     page = user.page("Compare analyses")
     verdicts = page.verdicts.view.table.to_frame()
     assert verdicts["Analysis"].tolist() == ["Analysis 1", "Four questions"]
-    assert verdicts["Variables"].tolist() == [5, 4]
+    assert "Four questions: Αξιοθέατα, Νυχτερινή ζωή, Ασφάλεια, Φιλικότητα (48 rows × 4" in page.verdicts.reading.text()
     assert verdicts["Chance level"].notna().all()
     assert "Adjusted Rand index" in page.crossed.reading.text()
     user.choose("Analysis", "Analysis 1")

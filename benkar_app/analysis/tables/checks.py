@@ -31,7 +31,7 @@ section = Section("validation", N_("Validation"))
 
 STATISTIC_NAMES = {
     "confident_share": N_("Confident share"),
-    "verdict_share": N_("Share behind the verdict"),
+    "verdict_share": N_("Clearly in a class"),
     "agreement": N_("Agreement"),
     "between_share": N_("Between / total"),
 }

@@ -17,8 +17,8 @@ from benkar_app.analysis.tables.model import (
     Section,
     Table,
     class_column,
-    counts,
     numbers,
+    size_columns,
     texts,
 )
 from benkar_app.i18n import N_, _
@@ -29,17 +29,21 @@ section = Section("meaning", N_("Meaning of the classes"))
 
 
 def _which(analysis: Analysis) -> str:
+    if analysis.settings.partition and analysis.settings.describe == "facor":
+        return _("These are the classes of “{column}”.").format(column=analysis.settings.partition)
     return _("These are the {name} classes.").format(name=analysis.settings.describe.upper())
 
 
 @section.table("portraits", N_("Classes in words"))
 def portraits(analysis: Analysis) -> Built:
-    sizes = np.bincount(meaning.described_classes(analysis), analysis.row_weights, analysis.k)
+    classes, sentences = meaning.described_classes(analysis), meaning.class_sentences(analysis)
+    for number in np.flatnonzero(np.bincount(classes) <= 12) if analysis.settings.id else ():
+        names = analysis.clean.labels.take(np.flatnonzero(classes == number)).to_pylist()
+        sentences[number] += " " + _("Members: {names}.").format(names=", ".join(names))
     return _("Each class by its strongest test values.") + " " + _which(analysis), [
         class_column(analysis, _("Class")),
-        counts(_("Rows"), sizes),
-        numbers(_("Share"), sizes / sizes.sum(), SHARE),
-        texts(_("Compared with all the rows"), meaning.class_sentences(analysis)),
+        *size_columns(analysis, classes),
+        texts(_("Compared with all the rows"), sentences),
     ]
 
 
@@ -149,7 +153,7 @@ def _listing(analysis: Analysis, of_dipoles: bool, by_variable: bool) -> Built:
         if of_dipoles
         else _("Where each class and each node above lies, in thousandths.")
     )
-    return f"{reading} {_which(analysis)}", head
+    return f"{_('By variable.') if by_variable else _('By axis.')} {reading} {_which(analysis)}", head
 
 
 section.table("facor", N_("FACOR: classes"))(lambda analysis: _listing(analysis, False, False))
@@ -172,7 +176,7 @@ def node_table(analysis: Analysis, node: int) -> Table:
         texts(_("Variable"), analysis.clean.features, order),
         numbers(_("Left"), profiles[0], style, order, _("The branch's profile on this variable.")),
         numbers(_("Right"), profiles[1], style, order, _("The branch's profile on this variable.")),
-        numbers("COD", found.squared_cosines[0], SHARE, order, tip("COD")),
+        numbers(_("Part of the gap"), found.squared_cosines[0], SHARE, order, tip("COD")),
     ]
     return Table(
         _("What separates the branches"),

@@ -22,6 +22,7 @@ from benkar_app.analysis.tables.model import (
     class_column,
     counts,
     numbers,
+    size_columns,
     texts,
 )
 from benkar_app.arrays import Floats
@@ -57,8 +58,7 @@ def classes(analysis: Analysis) -> Built:
         "A class with a low agreement or a low mean probability is one whose members lie close to other classes."
     ), [
         class_column(analysis, _("Class")),
-        counts(_("Rows"), sizes),
-        numbers(_("Share"), sizes / benkar.total, SHARE),
+        *size_columns(analysis, analysis.classes - 1),
         numbers(_("Agreement"), benkar.count_by(benkar.classes, k, benkar.agrees) / sizes, SHARE, tip=tip("agreement")),
         numbers(
             _("Clearly in it"), benkar.count_by(benkar.classes, k, benkar.sure(benkar.verdict_edge)) / sizes, SHARE

@@ -95,6 +95,14 @@ def counts(title: str, values: Any, tip: str = "") -> Column:
     return numbers(title, values, Format(int((np.nan_to_num(values) % 1 > 1e-9).any()), grouped=True), tip=tip)
 
 
+def size_columns(analysis: Analysis, classes: Ints) -> list[Column]:
+    """Each class's size and share. With sampling weights, the number of rows stands beside their weight."""
+    sizes = np.bincount(classes, analysis.row_weights, analysis.k)
+    weighted = [counts(_("Weighted"), sizes)] * analysis.is_weighted
+    rows = np.bincount(classes, minlength=analysis.k) if weighted else sizes
+    return [counts(_("Rows"), rows), *weighted, numbers(_("Share"), sizes / sizes.sum(), SHARE)]
+
+
 def class_column(analysis: Analysis, title: str, index: Ints | None = None, tip: str = "") -> Column:
     return Column(title, text_array(analysis.class_names), None, index, tip, analysis.class_colours)
 
@@ -179,7 +187,10 @@ class Spec:
         return _(self.name)
 
     def build(self, analysis: Analysis) -> Table:
-        return Table(self.title, *self.builder(analysis), analysis.clean.rows if self.per_row else None)
+        reading, columns = self.builder(analysis)
+        if analysis.is_weighted and any(column.format and column.format.grouped for column in columns):
+            reading += " " + _("Counts and shares are weighted.")
+        return Table(self.title, reading, columns, analysis.clean.rows if self.per_row else None)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,8 @@ def export_dialog(parent: QWidget, session: Session, further: Sequence[Table]) -
                 raise InputError(_("The result is out of date. Run the analysis again first."))
             export.check_target(path, analysis.dataset.source)
             chosen = [key for place, key in enumerate(PARTS) if place in places]
-            start_export(session, path, Report(analysis, chosen, (), further if len(PARTS) in places else ()))
+            name = session.plan.name if len(session.study.plans) > 1 else ""
+            start_export(session, path, Report(analysis, chosen, (), further if len(PARTS) in places else (), name))
 
     text = _("The verdict and the settings are always included.")
     form = Form(parent, _("Export"), text, [(_("Format"), kind), (_("Sections"), parts)], apply)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
@@ -12,7 +13,7 @@ from benkar_app.data.edits import typed
 from benkar_app.errors import InputError
 from benkar_app.i18n import _, decimal_mark, local
 from benkar_app.ui.appearance import theme
-from benkar_app.ui.widgets.basic import column, label, tint
+from benkar_app.ui.widgets.basic import STRETCH, button, column, label, outline_ticks, row, tint
 
 
 class Form(QDialog):
@@ -28,6 +29,15 @@ class Form(QDialog):
         for name, widget in rows:
             widget.setAccessibleName(name or title)
             self.fields.addRow(*([name] if name else []), widget)  # type: ignore[call-overload]
+            if isinstance(widget, Ticks) and widget.count() > 5:
+                every, none = (
+                    button(*pair)
+                    for pair in (
+                        (_("All"), partial(widget.tick_all, True)),
+                        (_("None"), partial(widget.tick_all, False)),
+                    )
+                )
+                self.fields.addRow("", row(every, none, STRETCH))
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -51,6 +61,7 @@ class Ticks(QListWidget):
 
     def __init__(self, names: Iterable[str] = (), ticked: Iterable[str] = ()) -> None:
         super().__init__()
+        outline_ticks(self)
         self.offer(names, ticked)
 
     def offer(self, names: Iterable[str], ticked: Iterable[str]) -> None:
@@ -60,6 +71,10 @@ class Ticks(QListWidget):
             QListWidgetItem(name, self).setCheckState(
                 Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
             )
+
+    def tick_all(self, ticked: bool) -> None:
+        for place in range(self.count()):
+            self.item(place).setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
 
     def places(self) -> list[int]:
         return [place for place in range(self.count()) if self.item(place).checkState() == Qt.CheckState.Checked]

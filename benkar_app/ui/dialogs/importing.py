@@ -112,7 +112,7 @@ class ImportDialog(Form):
         if self.header.value() < 0:
             self.header.setSpecialValueText(automatic.format(choice=imported.options.header_row))
         size = _("{rows:,} rows and {columns:,} columns.").format(rows=len(dataset), columns=len(dataset.variables))
-        notes = _("Not part of the table: {text}").format(text=" | ".join(dataset.notes)[:300]) if dataset.notes else ""
+        notes = _("Notes: {text}").format(text=" | ".join(dataset.notes)[:300]) if dataset.notes else ""
         self.about.setText(f"{size} {notes}")
         self.error.hide()
         self.preview.present(Table("", "", list(map(data_column, dataset.variables))))

@@ -61,7 +61,7 @@ def missing_codes(parent: QWidget, session: Session, chosen: list[str]) -> None:
     codes = QLineEdit(
         as_typed(sorted({code for name in ticks.names() for code in session.dataset[name].missing_codes}))
     )
-    codes.setPlaceholderText("98; 99")
+    codes.setPlaceholderText(_("none; for example, type 98; 99"))
 
     def apply() -> None:
         values, variables = tuple(sorted(set(numbers_in(codes.text())))), ticks.required()
@@ -252,7 +252,10 @@ def transpose(parent: QWidget, session: Session, _chosen: list[str]) -> None:
     def change(data: Dataset) -> Study:
         return _as_new_table(edits.transpose(data, settings.id or "", settings.columns or ()), False)
 
-    settings, text = session.settings, _("The active variables become the rows.") + " " + _(_REPLACES)
+    settings, text = (
+        session.settings,
+        _("The active variables become the rows, and the other columns are left out.") + " " + _(_REPLACES),
+    )
     Form(parent, _("Transpose"), text, [], lambda: session.edit(_("Transpose"), change))
 
 
@@ -270,9 +273,8 @@ def cross_tabulate(parent: QWidget, session: Session, chosen: list[str]) -> None
         pair = (down.currentData(), across.currentData())
         if pair[0] == pair[1]:
             raise InputError(_("Choose two different variables."))
-        whole = not settings.weights or dataset[settings.weights].is_whole
         session.edit(
-            _("Cross-tabulate"), lambda data: _as_new_table(edits.cross_tabulate(data, *pair, settings.weights), whole)
+            _("Cross-tabulate"), lambda data: _as_new_table(edits.cross_tabulate(data, *pair, settings.weights), True)
         )
 
     Form(parent, _("Cross-tabulate"), _(_REPLACES), [(_("Rows"), down), (_("Columns"), across)], apply)

@@ -82,9 +82,7 @@ class DataTab(Tab):
         self.variables.viewport().update()
         self.grid.refresh(self._rows_to_show())
         if table or session.problem:
-            notes = [_("Not part of the table: {text}").format(text=" | ".join(session.dataset.notes))] * bool(
-                session.dataset.notes
-            )
+            notes = [_("Notes: {text}").format(text=" | ".join(session.dataset.notes))] * bool(session.dataset.notes)
             lines = [line[:300] for line in (*(wording.set_aside_lines(table, reasons) if table else ()), *notes)]
             self.left_out.setText("\n".join(lines if len(lines) <= 5 else [*lines[:4], " · ".join(lines[4:])[:300]]))
             self.left_out.setVisible(bool(lines))

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QWidget
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QWidget
 
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables.evaluation import row_results
@@ -23,17 +23,17 @@ from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.table_view import BACKGROUND, EDIT, FOREGROUND, TOOLTIP, Index, TableModel, TableView
 
 
-def _result_columns(analysis: Analysis) -> list[Column]:
-    """Spread over all the rows of the data: those that took no part get the entry after the last."""
-    columns, rows, use = [], analysis.clean.rows, analysis.dataset.row_use
+def _result_columns(analysis: Analysis, count: int, current: bool) -> list[Column]:
+    """Spread over all `count` rows. Those that took no part get a dash, and so do all while it is out of date."""
+    columns, rows = [], analysis.clean.rows if current else slice(0)
     for source in row_results(analysis):
         if source.index is None:
-            values = np.full(len(use), np.nan)
-            values[rows] = source.values
+            values = np.full(count, np.nan)
+            values[rows] = source.values if current else np.nan
             columns.append(Column(source.title, values, source.format, None, source.tip))
         else:
-            index = np.full(len(use), analysis.k)
-            index[rows] = source.index
+            index = np.full(count, analysis.k)
+            index[rows] = source.index if current else analysis.k
             names = text_array([*analysis.class_names, "–"])
             columns.append(Column(source.title, names, None, index, source.tip, [*source.colours, ""]))
     return columns
@@ -107,6 +107,30 @@ class DataGrid(TableView):
         """Not while the grid shows only the selected rows, which would shrink at each click."""
         return self.only is None or self.only is not self.session.selection
 
+    def widest(self, place: int) -> int:
+        return 120 if place < self.first else super().widest(place)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter and Tab move on, as in a spreadsheet."""
+        hints = QAbstractItemDelegate.EndEditHint
+        step = {hints.SubmitModelCache: (1, 0), hints.EditNextItem: (0, 1), hints.EditPreviousItem: (0, -1)}.get(hint)
+        super().closeEditor(editor, hints.NoHint)
+        if step:
+            self._move(*step)
+            self.setFocus()
+
+    def _move(self, down: int, across: int) -> None:
+        current = self.currentIndex()
+        if (index := current.sibling(current.row() + down, current.column() + across)).isValid():
+            self.setCurrentIndex(index)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self.state() != self.State.EditingState:
+                self._move(1, 0)
+        else:
+            super().keyPressEvent(event)
+
     def reason(self, row: int) -> str:
         if self._clean is not None and (place := self._clean.reason_of_row[row]) >= 0:
             return self._reasons[place]
@@ -119,17 +143,20 @@ class DataGrid(TableView):
     def refresh(self, only: np.ndarray | None) -> None:
         session = self.session
         dataset, analysis, roles, problem = session.dataset, session.analysis, session.settings.roles(), session.problem
-        # While a new k is on its way, the old classes stay, so that the columns do not jump.
+        # While a new k is on its way, the old classes stay.
         shown = session.shown
         analysis = analysis or (shown if shown and session.is_running and shown.dataset is dataset else None)
-        benkar = analysis.benkar if analysis else None
+        benkar = analysis.benkar if analysis else shown is not None
         self._clean = session.table
         self._reasons = (
             [_("Set aside: {what}.").format(what=reason) for reason in session.table.reasons] if session.table else []
         )
         self.unused = [name not in roles for name in dataset.names]
         if dataset is not self.dataset or benkar is not self._benkar or only is not self.only:
-            results, current = _result_columns(analysis) if analysis else [], self.currentIndex()
+            results, current = (
+                _result_columns(shown, len(dataset), bool(analysis)) if shown else [],
+                self.currentIndex(),
+            )
             cell = (current.row(), current.column() - self.first)
             self.dataset, self._benkar, self.only, self.first = dataset, benkar, only, len(results)
             self.present(Table("data", "", [*results, *map(data_column, dataset.variables)], np.arange(len(dataset))))

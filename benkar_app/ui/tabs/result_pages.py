@@ -97,7 +97,7 @@ class MeaningPage(Page):
         self.describe.refresh()
         self.naming.setEnabled(current)
         self.portraits.present(SPECS["portraits"].build(analysis), current)
-        self.profiles.setMinimumHeight(70 + 16 * min(18, len(meaning.description(analysis).features)))
+        self.profiles.setMinimumHeight(70 + 17 * min(Profiles.MOST, len(meaning.description(analysis).features)))
         self.profiles.present(analysis)
 
     def _name_classes(self) -> None:
@@ -123,7 +123,7 @@ class MeaningPage(Page):
         Form(
             self,
             _("Class names"),
-            _("A name stays with its class for as long as the class has the same members."),
+            _("A name follows its class for as long as the class keeps most of its members."),
             rows,
             apply,
         )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -22,7 +22,7 @@ from benkar_app.plots.canvas import as_tooltip
 from benkar_app.ui.appearance import theme
 from benkar_app.ui.dialogs.form import as_typed
 from benkar_app.ui.session import Session
-from benkar_app.ui.widgets.basic import combo, fill
+from benkar_app.ui.widgets.basic import combo, fill, outline_ticks
 from benkar_app.ui.widgets.table_view import ALIGNMENT, DISPLAY, EDIT, FOREGROUND, TOOLTIP, Index
 
 ROLES: dict[Role, str] = {
@@ -127,7 +127,8 @@ class _Delegate(QStyledItemDelegate):
         model: Any = index.model()
         if index.column() == SHAPE and (counts := model.dataset.variables[index.row()].histogram).any():
             area = QRectF(option.rect).adjusted(5, 4, -5, -3)  # type: ignore[attr-defined]
-            step, colour = area.width() / len(counts), option.palette.placeholderText().color()  # type: ignore[attr-defined]
+            selected = model.view.selectionModel().isSelected(index)
+            step, colour = area.width() / len(counts), QColor(theme().background if selected else theme().muted)
             for place, share in enumerate(counts / counts.max()):
                 height = max(share * area.height(), share > 0)
                 painter.fillRect(QRectF(area.left() + place * step, area.bottom() - height, step - 1, height), colour)
@@ -159,7 +160,7 @@ class VariablesView(QTableView):
         self.setItemDelegate(_Delegate(self))
         self.setAccessibleName(_("Variables"))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.EditKeyPressed | QAbstractItemView.EditTrigger.AnyKeyPressed)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -176,7 +177,22 @@ class VariablesView(QTableView):
         ):
             header.resizeSection(place, max(width(_(text)) for text in texts) + (24 if place == ROLE else 12))
         header.resizeSection(SHAPE, 52)
+        outline_ticks(self)
         self.clicked.connect(self._clicked)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space ticks and Enter opens the role, whichever column the cursor is in."""
+        current = self.currentIndex()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2) and current.isValid():
+            if self.state() != self.State.EditingState:
+                self.selectionModel().setCurrentIndex(
+                    current.siblingAtColumn(ROLE), self.selectionModel().SelectionFlag.NoUpdate
+                )
+                self.edit(self.currentIndex())
+        elif event.key() == Qt.Key.Key_Space and current.isValid():
+            self.source.setData(current, "ignored" if current.data(EDIT) == "active" else "active")
+        else:
+            super().keyPressEvent(event)
 
     def _clicked(self, index: QModelIndex) -> None:
         if index.column() == ROLE:

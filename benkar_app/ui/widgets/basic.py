@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from benkar_app.plots.theme import blend
+from benkar_app.plots.theme import DARK, blend
 from benkar_app.ui.appearance import preferences, theme
 
 STRETCH = None
@@ -67,8 +67,16 @@ def button(text: str, action: Callable[[], object], primary: bool = False) -> QP
     return widget
 
 
+def outline_ticks(widget: QWidget) -> None:
+    """Qt draws an empty tick box in black, which a dark theme hides."""
+    if theme() is DARK:
+        size = "width: 12px; height: 12px"
+        widget.setStyleSheet(f"::indicator:unchecked {{ border: 1px solid {DARK.muted}; {size} }}")
+
+
 def check_box(text: str, checked: bool, action: Callable[[], object]) -> QCheckBox:
     widget = QCheckBox(text)
+    outline_ticks(widget)
     widget.setChecked(checked)
     widget.clicked.connect(lambda: action())
     return widget

@@ -49,7 +49,8 @@ class Control:
         self.session, self.field, self.name = session, field, _(NAMES[field])
         self.widget: QWidget
         if field in CHOICES:
-            self.widget = combo(self._choices(), self._edited)
+            self.widget = box = combo(self._choices(), self._edited)
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         elif field == "standardise":
             self.widget = check_box(self.name, True, self._edited)
         else:
@@ -80,7 +81,7 @@ class Control:
                 if self.field == "rows_are"
                 else ("sampling", "counts")[analysis.weights_count]
             )
-            choices["auto"] = _("Automatic: {choice}").format(choice=choices[found].lower())
+            choices["auto"] = _("{choice} (guessed)").format(choice=choices[found])
         if self.field == "blanks" and self.session.history:
             del choices["zero" if self.session.settings.method == "mca" else "category"]
         return choices

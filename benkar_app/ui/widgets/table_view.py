@@ -27,6 +27,7 @@ _LEFT, _RIGHT = (
 )
 _BLOCK = 64
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_NO_EDITS = QAbstractItemView.EditTrigger.NoEditTriggers
 _EMPTY = Table("", "", [])
 
 
@@ -122,6 +123,7 @@ class TableView(QTableView):
         self.setModel(self.source)
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
+        self.setEditTriggers(_NO_EDITS)
         self.setStyleSheet("QTableView::item { padding: 0 4px } QHeaderView::section:horizontal { padding: 0 6px }")
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -185,10 +187,17 @@ class TableView(QTableView):
         self.viewport().update()
         self.verticalHeader().viewport().update()
 
+    def widest(self, _place: int) -> int:
+        return 340
+
     def _fit(self) -> None:
         metrics, table = self.fontMetrics(), self.source.table
         sample = np.unique(
-            np.linspace(0, len(table) - 1, min(len(table), 40 if len(table.columns) < 60 else 4)).astype(np.intp)
+            np.linspace(
+                0,
+                len(table) - 1,
+                min(len(table), 40 if len(table.columns) < 60 else 4),
+            ).astype(np.intp)
         )
         width = 0
         for place, source in enumerate(table.columns[:300]):
@@ -197,10 +206,13 @@ class TableView(QTableView):
                 metrics.horizontalAdvance(longest) + 24 * bool(source.colours),
                 min(metrics.size(0, _header(source)).width(), 170),
             )
-            self.setColumnWidth(place, min(width + 20, 340))
+            self.setColumnWidth(place, min(width + 20, self.widest(place)))
         tall = any("\n" in _header(source) for source in table.columns[:300])
         self.horizontalHeader().setFixedHeight((1 + tall) * metrics.height() + 8)
-        wrapped, self._wraps = self._wraps, width > 320 and len(table) <= 200 and len(table.columns) < 6
+        wrapped, self._wraps = (
+            self._wraps,
+            width > 250 and len(table) <= 200 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS,
+        )
         self.setWordWrap(self._wraps)
         self.horizontalHeader().setStretchLastSection(self._wraps)
         if self._wraps or (wrapped and len(table) <= 200):

@@ -1,0 +1,55 @@
+"""What kind of table this is, and whether another method would suit it better."""
+
+import numpy as np
+
+from benkar_app.analysis.settings import Settings
+from benkar_app.arrays import Floats
+from benkar_app.data.cleaning import CleanTable
+from benkar_app.i18n import _
+from benkar_app.stats.recipe import Method
+
+_SAMPLE = 20_000
+
+
+def is_contingency(table: CleanTable, settings: Settings) -> bool:
+    """Whole numbers too large for ratings, in a few named rows or in rows of very different totals."""
+    if settings.method != "ca" or settings.rows_are != "auto":
+        return settings.method == "ca" and settings.rows_are == "contingency"
+    variables = [table.dataset[name] for name in table.columns]
+    if not all(each.is_whole for each in variables) or max(each.levels[-1] for each in variables) <= 10:
+        return False
+    totals, label = (
+        table.values[:: 1 + len(table.values) // _SAMPLE].sum(axis=1),
+        settings.id and table.dataset[settings.id],
+    )
+    named = bool(label and label.kind != "number" and len(totals) < 50)
+    return bool((named or totals.std() > 0.4 * totals.mean()) and table.values.max() > 10)
+
+
+def counts_respondents(weights: Floats | None, settings: Settings) -> bool:
+    """Small whole weights are counts of identical respondents. Large ones scale a sample up to its population."""
+    if weights is None or settings.weights_are != "auto":
+        return weights is not None and settings.weights_are == "counts"
+    return bool((weights == np.rint(weights)).all() and weights.min() < 10 and weights.sum() <= 5e6)
+
+
+def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] | None:
+    variables = [table.dataset[name] for name in table.columns]
+    measured = _("The variables look like measurements. If they are, PCA suits them better.")
+    if settings.method == "mca":
+        numeric = all(each.kind == "number" for each in variables)
+        return ("pca", measured) if numeric and max(map(len, table.categories)) > 20 else None
+    if settings.method == "pca" or settings.rows_are == "contingency":
+        return None
+    values = table.values[:_SAMPLE]
+    if not all(each.has_few_levels for each in variables) and not is_contingency(table, settings):
+        means, totals = values.mean(axis=0), values.sum(axis=1)
+        are_shares = totals.std() < 0.02 * totals.mean()
+        if not are_shares and (means.max() > 8 * means.min() or (values % 0.5 > 0).mean() > 0.3):
+            return "pca", measured
+    if (
+        all(each.value_labels and each.is_categorical for each in variables)
+        and len({len(each.levels) for each in variables}) > 2
+    ):
+        return "mca", _("The numbers look like codes for categories. If they are, MCA suits them better.")
+    return None
