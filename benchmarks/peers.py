@@ -1,6 +1,5 @@
 """Times BENKAR and its peers on the same tables, each in a process of its own."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -75,6 +74,11 @@ def scikit_leave_one_out(frame: pd.DataFrame) -> Work:
     return lambda: print("answer", *(score(labels[lesson.respondents]).mean().round(10) for labels in lesson.labels))
 
 
+# A process inherits its parent's peak memory, so a small one stands between.
+WATCH = """import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.check_call(sys.argv[1:])
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, sep="\\n")"""
 READ_ONLY = "import sys, pandas; pandas.read_csv(sys.argv[1])"
 # The work, its table, our side, the peer's name and side, and the target. A side is a function or a whole command.
 CASES = [
@@ -114,15 +118,10 @@ CASES = [
 
 def spawn(command: list[object]) -> tuple[list[str], float, float]:
     """The lines that it prints, its seconds, and the peak memory of its largest process in MB."""
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[1]
-    )
-    output = process.stdout.read()
-    _pid, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return output.splitlines(), time.perf_counter() - began, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", WATCH, *map(str, command)]
+    output = subprocess.check_output(command, text=True, cwd=Path(__file__).parents[1])
+    *lines, seconds, kilobytes = output.splitlines()
+    return lines, float(seconds), int(kilobytes) / 1024
 
 
 def measure(number: int, place: int, path: Path) -> tuple[float, float, set[str]]:

@@ -119,7 +119,7 @@ class Cells:
 
     @cached_property
     def is_empty(self) -> Mask:
-        return ~self.is_number & to_mask(self.text.is_null())
+        return ~self.is_number & to_mask(self.text.is_null()) if self.has_text else ~self.is_number
 
     @cached_property
     def is_blank(self) -> Mask:

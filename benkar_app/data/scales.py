@@ -34,6 +34,12 @@ def _sample(variable: Variable) -> np.ndarray:
     return values[np.isfinite(values)]
 
 
+def _is_short_run(variable: Variable) -> bool:
+    """Whole numbers with no gap, from 0 to 7 at most: the usual case, which can hold no code and no slip."""
+    levels = variable.levels[:9].tolist()
+    return set(levels) <= set(range(8)) and (not levels or levels[-1] - levels[0] < len(levels))
+
+
 def rating_scale(variables: Sequence[Variable]) -> Scale | None:
     """The unbroken run of whole numbers that most of the variables use, if it holds nearly all their answers."""
     samples = [_sample(variable) for variable in variables[:300]]
@@ -58,6 +64,8 @@ def rating_scale(variables: Sequence[Variable]) -> Scale | None:
 def likely_missing_codes(variables: Sequence[Variable]) -> dict[str, tuple[float, ...]]:
     """By variable, the undeclared values that look like a code or a slip, such as 99 or 55 on a scale of 1 to 5."""
     variables = [variable for variable in variables if variable.kind == "number"]
+    if all(map(_is_short_run, variables)):
+        return {}
     scale, found = rating_scale(variables), {}
     for variable in variables:
         levels = variable.levels[np.isfinite(variable.levels)]

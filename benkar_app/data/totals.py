@@ -95,7 +95,7 @@ def total_columns(variables: Sequence[Variable]) -> set[str]:
 
 def _sums_up(values: Floats, run: Floats, whole: bool) -> bool:
     """Whether `values` is the sum, or the rounded mean, of the first two or more columns of `run`."""
-    if np.count_nonzero(values) < max(4, len(values) / 2) or run.shape[1] < 2 or len(np.unique(values)) < 3:
+    if np.count_nonzero(values) < max(4, len(values) / 2) or run.shape[1] < 2 or len(set(values.tolist())) < 3:
         return False
     sums, counts = run.cumsum(axis=1), np.arange(1, run.shape[1] + 1)
     fits = np.abs(sums - values[:, None]) <= 1e-9 * np.abs(values[:, None])
@@ -105,5 +105,6 @@ def _sums_up(values: Floats, run: Floats, whole: bool) -> bool:
             fits.all(axis=0)
             | (np.abs(sums / counts - values[:, None]) <= min(rounding, np.ptp(values) / 20)).all(axis=0)[None]
         )
+    fits = fits.all(axis=0)
     # A copy of a column is no total, nor is a copy with empty columns beside it.
-    return bool((fits.all(axis=0) & ~np.isclose(run, values[:, None]).all(axis=0).cumsum().astype(bool))[1:].any())
+    return bool(fits.any() and (fits & (np.isclose(run, values[:, None]).all(axis=0).cumsum() == 0))[1:].any())

@@ -7,6 +7,7 @@ import numpy as np
 from benkar_app.arrays import Floats, Ints
 from benkar_app.progress import Progress
 from benkar_app.stats.benkar import Benkar, evaluate
+from benkar_app.stats.cores import one_blas_thread
 from benkar_app.stats.factors import FactorSpace, decompose
 from benkar_app.stats.linkage import pairwise
 from benkar_app.stats.pooling import pool
@@ -22,9 +23,10 @@ def grow(space: FactorSpace, progress: Progress | None = None, threads: int = 1)
     recipe, progress = space.recipe, progress or Progress()
     if recipe.linkage != "ward" and len(space.masses) > 1:
         return pairwise(space.kept, space.masses, _repeats(space), recipe.linkage)
-    if is_pregrouped(space):
-        return pregrouped_ward(space.kept, space.masses, recipe.pregroup or 0, progress, threads)
-    return ward(space.kept, space.masses, progress, threads)
+    with one_blas_thread():  # its own threads cost more than they give on the search's small products
+        if is_pregrouped(space):
+            return pregrouped_ward(space.kept, space.masses, recipe.pregroup or 0, progress, threads)
+        return ward(space.kept, space.masses, progress, threads)
 
 
 def is_pregrouped(space: FactorSpace) -> bool:

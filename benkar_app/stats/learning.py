@@ -5,6 +5,7 @@ import time
 import warnings
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import combinations, product
 from typing import Any, Literal
 
 import numpy as np
@@ -19,6 +20,7 @@ Kernel = Literal["linear", "crammer-singer", "rbf"]
 Scheme = Literal["holdout", "leave-one-out", "k-fold", "bootstrap"]
 
 _POOL_FROM = 5000  # training rows from which equal ones are given as one weighted row: the same problem, but smaller
+_PAIRS_UP_TO = 12  # classes. With more, there are too many pairs to train one by one.
 
 
 @dataclass(frozen=True)
@@ -134,11 +136,12 @@ def learn(lesson: Lesson, plan: Plan, progress: Progress, workers: int = 0) -> L
     loop = partial(replicate, seed=plan.seed, stream="svm", progress=progress, workers=workers, slow_native=slow)
     if plan.scheme == "leave-one-out":
         units, first, copies = np.unique(lesson.respondents, return_index=True, return_counts=True)
-        # Leaving out a row that is no support vector leaves the machine as it is, and equal rows fare alike.
-        predicted, matters = next(iter(loop(partial(_fit_all, lesson, units), 1)))
+        # Leaving out a row that is no support vector leaves a machine as it is, and equal rows fare alike.
+        votes, matters = next(iter(loop(partial(_fit_all, lesson, units), 1)))
         jobs = np.argwhere(matters)
-        task = partial(_leave_out, lesson, jobs[:, 0], first[jobs[:, 1]])
-        predicted[matters] = list(loop(task, len(jobs)))
+        jobs[:, 2] = first[jobs[:, 2]]
+        votes[matters] = list(loop(partial(_leave_out, lesson, _contests(lesson), jobs), len(jobs)))
+        predicted = np.argmax([(votes == label).sum(axis=1) for label in range(lesson.k)], axis=0)
         truth, weights = lesson.labels[:, units], lesson.weights[units] * copies
         shape = (lesson.k, lesson.k)
         confusion = np.array([cross_table(*pair, shape, weights) for pair in zip(truth, predicted, strict=True)])
@@ -169,6 +172,7 @@ def seconds_needed(lesson: Lesson, plan: Plan, progress: Progress) -> float:
     runs = plan.runs(len(lesson.respondents))
     if plan.scheme == "leave-one-out":
         runs = len(np.unique(lesson.respondents)) // (1 if lesson.kernel == "crammer-singer" else 3)
+        runs = math.ceil(runs / math.sqrt(len(_contests(lesson))))
     return seconds_per_run(lesson, progress) * runs / cores.available()
 
 
@@ -199,16 +203,29 @@ def _run(lesson: Lesson, plan: Plan, number: int, *_unused: object) -> tuple[lis
     return confusions, lacking, len(test) / (len(lesson.respondents) - len(test))
 
 
+def _contests(lesson: Lesson) -> list[tuple[int, ...]]:
+    """The classes of each machine that has a vote. SVC itself trains one for each pair of classes."""
+    has_empty_class = any(len(np.unique(labels[lesson.respondents])) < lesson.k for labels in lesson.labels)
+    if lesson.kernel == "crammer-singer" or lesson.k > _PAIRS_UP_TO or has_empty_class:
+        return [tuple(range(lesson.k))]
+    return list(combinations(range(lesson.k), 2))
+
+
+def _fit_contest(lesson: Lesson, labeling: int, contest: tuple[int, ...], train: Ints) -> tuple[Any, Ints]:
+    return _fit(lesson, labeling, train[np.isin(lesson.labels[labeling, train], contest)])
+
+
 def _fit_all(lesson: Lesson, units: Ints, *_unused: object) -> tuple[Ints, np.ndarray]:
-    """What the machines trained on every row predict, and which units they could not do without."""
-    predicted, matters = [], []
-    for labeling in range(2):
-        model, given = _fit(lesson, labeling, lesson.respondents)
-        predicted.append(model.predict(lesson.features[units]))
+    """How the machines trained on every row vote, and which units they could not do without: (2, contests, units)."""
+    votes, matters = [], []
+    for labeling, contest in product(range(2), _contests(lesson)):
+        model, given = _fit_contest(lesson, labeling, contest, lesson.respondents)
+        votes.append(model.predict(lesson.features[units]))
         matters.append(np.isin(units, given[getattr(model, "support_", slice(None))]))
-    return np.array(predicted), np.array(matters)
+    return np.reshape(votes, (2, -1, len(units))), np.reshape(matters, (2, -1, len(units)))
 
 
-def _leave_out(lesson: Lesson, labelings: Ints, rows: Ints, number: int, *_unused: object) -> int:
-    model = _fit(lesson, labelings[number], np.delete(lesson.respondents, rows[number]))[0]
-    return int(model.predict(lesson.features[lesson.respondents[rows[number]], None])[0])
+def _leave_out(lesson: Lesson, contests: list[tuple[int, ...]], jobs: Ints, number: int, *_unused: object) -> int:
+    labeling, contest, row = jobs[number]
+    model = _fit_contest(lesson, labeling, contests[contest], np.delete(lesson.respondents, row))[0]
+    return int(model.predict(lesson.features[lesson.respondents[row], None])[0])

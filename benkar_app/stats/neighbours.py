@@ -4,18 +4,17 @@ Costs within `TIE` of one another count as equal, and the lowest position wins. 
 processors, never decides a tie.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from benkar_app.arrays import Floats, Ints
+from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.progress import Progress
-from benkar_app.stats.cores import one_blas_thread
 
 TIE = 1e-10
-_BLOCK = 1 << 17  # pairs screened at a time, to stay in the cache
-_PARALLEL = 1 << 22  # pairs from which threads pay
+_BLOCK = 1 << 16  # pairs screened at a time, to stay in the cache
+_TASK = 1 << 22  # pairs that a thread takes at a time, between looks at Cancel
 _CHUNK = 1 << 18  # candidates from a k-d tree at a time
 
 Search = Callable[[Ints], Ints]
@@ -35,19 +34,19 @@ def nearest(points: Floats, masses: Floats, queries: Ints, threads: int, progres
         costs[np.arange(len(queries)), queries] = np.inf
         return (costs <= costs.min(axis=1, keepdims=True) * (1 + TIE)).argmax(axis=1)
     # A k-d tree must be built first, and prunes less with every axis.
-    if len(queries) > 150 and count > 600 * 1.75 ** min(axes, 30):
+    if len(queries) * count > 1000 * (count + len(queries) * 1.75 ** min(axes, 30)):
         search, step = _by_trees(points, masses), 4096
     else:
-        search, step = _by_products(points, masses), max(16, _BLOCK // count)
+        search, step = _by_products(points, masses), max(64, _TASK // count)
 
     def block(start: int) -> Ints:
         progress.check()
         return search(queries[start : start + step])
 
     starts = range(0, len(queries), step)
-    if threads == 1 or len(starts) == 1 or count * len(queries) < _PARALLEL:
+    if threads == 1 or len(starts) == 1:
         return np.concatenate([block(start) for start in starts])
-    with one_blas_thread(), ThreadPoolExecutor(threads) as executor:
+    with ThreadPoolExecutor(threads) as executor:
         return np.concatenate(list(executor.map(block, starts)))
 
 
@@ -55,29 +54,43 @@ def _by_products(points: Floats, masses: Floats) -> Search:
     """Screen all pairs with a single-precision lower bound, then settle the few that remain in double precision."""
     count, axes = points.shape
     norms = np.einsum("ij,ij->i", points, points) * (1 - 2.5e-7 * (axes + 6))  # covers the product's rounding
-    right = np.empty((axes + 2, count), np.float32)
-    right[:axes], right[axes], right[axes + 1] = points.T, norms, 1
-    lightness = (1 / masses).astype(np.float32)
+    # With `left`, the lines up to the ones give |a|² + |b|² − 2 a·b, and the lines from there on give 1/m_a + 1/m_b.
+    right = np.empty((axes + 4, count), np.float32)
+    right[:axes], right[axes], right[axes + 1 : axes + 3], right[-1] = points.T, norms, 1, 1 / masses
+    step = max(32, _BLOCK // count)
 
-    def search(queries: Ints) -> Ints:
-        own = np.arange(len(queries))
-        left = np.empty((len(queries), axes + 2), np.float32)
-        left[:, :axes], left[:, axes], left[:, axes + 1] = -2 * points[queries], 1, norms[queries]
-        bounds = left @ right
-        bounds /= np.add.outer(lightness[queries], lightness)
-        bounds[own, queries] = np.inf
-        best = bounds.argmin(axis=1)
-        ceiling = (merge_costs(points, masses, queries, best) * (1 + 1e-6) + 1e-30).astype(np.float32)
-        rivals = np.flatnonzero(bounds <= ceiling[:, None])
-        if len(rivals) == len(queries):
-            return best
-        rows, partners = np.divmod(rivals, count)
-        step = max(1, (1 << 20) // axes)
-        parts = [slice(start, start + step) for start in range(0, len(rows), step)]
+    def screen(queries: Ints) -> Iterator[tuple[slice, np.ndarray]]:
+        left = np.ones((len(queries), axes + 4), np.float32)
+        left[:, :axes], left[:, axes + 1], left[:, -2] = -2 * points[queries], norms[queries], right[-1, queries]
+        buffers = np.empty((2, min(step, len(queries)), count), np.float32)  # fresh memory is slow to touch
+        for start in range(0, len(queries), step):
+            block = slice(start, start + step)
+            bounds, lightness = buffers[:, : len(queries) - start]
+            np.matmul(left[block, :-2], right[:-2], out=bounds)
+            bounds /= np.matmul(left[block, -2:], right[-2:], out=lightness)
+            bounds[np.arange(len(bounds)), queries[block]] = np.inf
+            yield block, bounds
+
+    def settle(queries: Ints, rivals: Mask) -> Ints:
+        rows, partners = np.divmod(np.flatnonzero(rivals), count)
+        size = max(1, (1 << 20) // axes)
+        parts = [slice(start, start + size) for start in range(0, len(rows), size)]
         costs = np.concatenate([merge_costs(points, masses, queries[rows[part]], partners[part]) for part in parts])
-        starts = np.searchsorted(rows, own)
+        starts = np.searchsorted(rows, np.arange(len(queries)))
         tied = costs <= np.minimum.reduceat(costs, starts)[rows] * (1 + TIE)
         return np.minimum.reduceat(np.where(tied, partners, count), starts)
+
+    def search(queries: Ints) -> Ints:
+        best, runner_up = np.empty(len(queries), np.intp), np.empty(len(queries), np.float32)
+        for block, bounds in screen(queries):
+            own, best[block] = np.arange(len(bounds)), bounds.argmin(axis=1)
+            bounds[own, best[block]] = np.inf
+            runner_up[block] = bounds[own, bounds.argmin(axis=1)]
+        ceiling = (merge_costs(points, masses, queries, best) * (1 + 1e-6) + 1e-30).astype(np.float32)
+        if len(close := np.flatnonzero(runner_up <= ceiling)):
+            for block, bounds in screen(queries[close]):
+                best[close[block]] = settle(queries[close[block]], bounds <= ceiling[close[block], None])
+        return best
 
     return search
 

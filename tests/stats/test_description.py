@@ -77,7 +77,9 @@ def test_vacor_follows_its_definition():
     assert_allclose(listing[analysis.columns].iloc[1], 1000 * sums / sums.sum())
     assert_allclose(listing.filter(like="COR").iloc[1], 1000 * squares / squares.sum())
     top = node_table(analysis, 2 * analysis.hierarchy.tree.leaves - 2).to_frame().set_index("Variable")
-    assert_allclose(1000 * top.loc[analysis.columns, "Part of the gap"], analysis.table("vacor_dipoles").filter(like="COD").iloc[0])
+    assert_allclose(
+        1000 * top.loc[analysis.columns, "Part of the gap"], analysis.table("vacor_dipoles").filter(like="COD").iloc[0]
+    )
 
 
 def test_sentences_and_members_follow_the_chosen_partition():

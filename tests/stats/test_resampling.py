@@ -94,6 +94,15 @@ def test_accuracies_equal_scikit_learns_on_the_same_splits(kernel, scheme):
         assert {len(test) for _train, test in splits} == {24}
 
 
+@pytest.mark.parametrize(("seed", "rows", "k"), [(0, 14, 7), (1, 20, 10), (2, 30, 2), (3, 60, 5), (4, 30, 14)])
+def test_leave_one_out_by_pairs_of_classes_votes_as_a_whole_machine_does(seed, rows, k):
+    analysis = quick(ratings(seed, rows, 5), classes=k, validate="svm", scheme="leave-one-out", kernel="rbf")
+    lesson = validation.lesson_of(analysis)[0]
+    for labels, confusion in zip(lesson.labels[:, lesson.respondents], analysis.learning.confusion, strict=True):
+        predicted = cross_val_predict(MACHINES["rbf"], lesson.features[lesson.respondents], labels, cv=LeaveOneOut())
+        assert np.array_equal(confusion, confusion_matrix(labels, predicted, labels=range(k)))
+
+
 def test_pooling_equal_training_rows_solves_the_same_problem(monkeypatch):
     plain = quick(ratings(1, 900, 3), classes=4, validate="svm", repeats=4).learning
     monkeypatch.setattr(learning, "_POOL_FROM", 0)

@@ -69,8 +69,11 @@ def test_every_fast_search_finds_the_exact_partner(search, shape):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_large_trees_are_the_same_by_every_path_and_on_any_number_of_threads(shape, monkeypatch):
     points, masses = cloud(shape, 4000)
-    tree = ward(points, masses, Progress(), threads=3)
+    with monkeypatch.context() as patch:
+        patch.setattr(neighbours, "_by_products", neighbours._by_trees)
+        tree = ward(points, masses, Progress(), threads=3)
     monkeypatch.setattr(neighbours, "_by_trees", neighbours._by_products)
+    assert np.array_equal(ward(points, masses, threads=3).children, tree.children)
     assert np.array_equal(ward(points, masses).children, tree.children)
     centred = points - np.average(points, axis=0, weights=masses)
     assert tree.levels.sum() == pytest.approx(masses @ (centred**2).sum(axis=1), rel=1e-9)
