@@ -111,6 +111,14 @@ def deb(work: Path) -> None:
     expect(not Path("/opt/benkar").exists() and not Path("/usr/bin/benkar").is_symlink(), "removing leaves nothing")
 
 
+def complete_wine(system: Path, installed: Path) -> None:
+    """Gives Wine 8 two libraries that Windows 10 has: a whole C runtime, and the random numbers that Rust asks for."""
+    shutil.copy(next(installed.rglob("ucrtbase.dll")), system)
+    if not (library := system / "bcryptprimitives.dll").exists():
+        (exports := library.with_suffix(".def")).write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+        call("ld", "-m", "i386pep", "--shared", "--entry=0", "-o", library, exports)
+
+
 def windows(work: Path) -> None:
     prefix = work / "wine"
     settings = wine_settings(prefix) | {"BENKAR_NO_SYSTEM_THEME": "1"}
@@ -124,7 +132,7 @@ def windows(work: Path) -> None:
             "BENKAR.Project" in call("wine", "reg", "query", r"HKCU\Software\Classes\.benkar", **settings),
             ".benkar is associated",
         )
-        shutil.copy(next(folder.rglob("ucrtbase.dll")), prefix / "drive_c/windows/system32")
+        complete_wine(prefix / "drive_c/windows/system32", folder)
         use_the_command(["wine", folder / "benkar.exe"], work, **settings)
         use_the_window(["wine", folder / "benkarw.exe"], "windows.png", **settings)
         call("wine", folder / "uninstall-benkar.exe", "/S", **settings)
