@@ -85,7 +85,7 @@ def _matched(analysis: Analysis, other: Dataset) -> Dataset:
             lacking.append(name)
             continue
         theirs = replace(theirs, missing_codes=(*theirs.missing_codes, *ours.missing_codes), reversals=())
-        recoded = other.with_variables(theirs)
+        recoded = replace(other, variables=(theirs,))
         for low, high in ours.reversals:
             recoded = edits.reverse_scale(recoded, [theirs.name], low, high)
         if ours.value_labels and theirs.cells.is_word.any():

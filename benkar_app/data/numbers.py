@@ -27,7 +27,9 @@ def _number_pattern(decimal: str) -> str:
     return rf"(?i)^[-+]?(((\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)({mark}\d*)?|{mark}\d+)(e[-+]?\d+)?|inf|infinity)$"
 
 
-def _matches(texts: pa.Array, pattern: str) -> Mask:
+def _matches(texts: pa.Array, pattern: str, among: Mask | None = None) -> Mask:
+    if among is not None:  # compiling a pattern takes long, on each of a wide table's thousands of columns
+        return among & _matches(texts, pattern) if among.any() else among
     return to_mask(pc.match_substring_regex(texts, pattern))
 
 
@@ -60,7 +62,7 @@ class Readings:
 
         plain = _matches(texts, _PLAIN)
         point[plain] = comma[plain] = _cast(texts.filter(plain))
-        rest = np.flatnonzero(~plain & _matches(texts, r"(?i)^[^\p{L}]|\)$|^inf"))
+        rest = np.flatnonzero(_matches(texts, r"(?i)^[^\p{L}]|\)$|^inf", ~plain & to_mask(texts.is_valid())))
         others = texts.take(rest)
         if len(rest):
             bare = pc.utf8_trim(pc.replace_substring(others, "−", "-"), " %€$£")

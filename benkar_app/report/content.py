@@ -10,12 +10,12 @@ from benkar_app.analysis.tables.model import Spec, Table
 from benkar_app.i18n import N_
 
 PARTS = {section.key: section.name for section in SECTIONS} | {"figures": N_("Figures")}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
 def xml_safe(text: str) -> str:
     """Office files cannot hold control characters, so each is shown as a replacement mark."""
-    return _NOT_IN_XML.sub("\ufffd", text)
+    return re.sub(f"{NOT_IN_XML}|[\ud800-\udfff]", "\ufffd", text)
 
 
 @dataclass(frozen=True)

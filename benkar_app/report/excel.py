@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +18,11 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 
 from benkar_app.analysis import answers, wording
 from benkar_app.analysis.result import Analysis
-from benkar_app.analysis.tables.model import Spec, Table
+from benkar_app.analysis.tables.model import PLAIN, Spec, Table
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
 from benkar_app.report.content import Figure, Report, xml_safe
+from benkar_app.report.sheet_rows import Rows, add_rows
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _font = partial(Font, name="Calibri", size=11)
@@ -31,33 +31,39 @@ _HEADER = PatternFill("solid", fgColor="DCE6F1")
 _WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
 
 
+class _Book(Workbook):
+    def __init__(self) -> None:
+        super().__init__(write_only=True)
+        self.rows: dict[Any, Rows] = {}  # by sheet: what is to follow its header
+
+
 def write_excel(path: Path, report: Report, progress: Progress) -> None:
-    with _workbook(path) as book:
+    with _workbook(path, progress) as book:
         _write_summary(book, report.analysis)
         contents, entries = _new_sheet(book, _("Contents")), []
         if report.figures:
             entries.append((_write_figures(book, report.figures), _("The plots, as pictures.")))
         sources: list[Spec | Table] = [*report.specs, *report.further]
         for source in sources:
-            progress.begin(_("Writing {name}").format(name=source.title))
+            progress.check()
             table = source if isinstance(source, Table) else source.build(report.analysis)
-            entries += [(name, table.reading) for name in _write_table(book, table, progress)]
+            entries += [(name, table.reading) for name in _write_table(book, table)]
         _write_contents(contents, entries)
-        progress.begin(_("Saving the workbook"))
 
 
 def write_table(path: Path, table: Table, progress: Progress) -> None:
     """A workbook of one table, with nothing above its header."""
-    with _workbook(path) as book:
-        _write_table(book, table, progress, titled=False)
+    with _workbook(path, progress) as book:
+        _write_table(book, table, titled=False)
 
 
 @contextmanager
-def _workbook(path: Path) -> Iterator[Workbook]:
-    book = Workbook(write_only=True)
+def _workbook(path: Path, progress: Progress) -> Iterator[_Book]:
+    progress.begin(_("Saving the workbook"))
+    book, layout = _Book(), io.BytesIO()
     try:
         yield book
-        book.save(path)
+        book.save(layout)
     except BaseException:
         # openpyxl keeps each sheet in a temporary file until the program ends, and they hold the user's data.
         sheets: list[Any] = list(book.worksheets)
@@ -67,6 +73,7 @@ def _workbook(path: Path) -> Iterator[Workbook]:
             with suppress(Exception):
                 sheet._writer.cleanup()
         raise
+    add_rows(layout, path, {sheet.path.lstrip("/"): rows for sheet, rows in book.rows.items()}, progress)
 
 
 def _new_sheet(book: Workbook, title: str) -> Any:
@@ -148,14 +155,13 @@ def _write_figures(book: Workbook, figures: Sequence[Figure]) -> str:
     return str(sheet.title)
 
 
-def _write_table(book: Workbook, table: Table, progress: Progress, titled: bool = True) -> list[str]:
+def _write_table(book: _Book, table: Table, titled: bool = True) -> list[str]:
     """What passes Excel's last row or column goes on in another sheet."""
     names, top = [], 4 if titled else 1
     sample = np.unique(np.linspace(0, len(table) - 1, min(len(table), 200)).astype(np.intp))
     for first in range(1, max(2, len(table.columns)), MAX_COLUMNS - 1):
         part = Table(table.title, table.reading, [table.columns[0], *table.columns[first : first + MAX_COLUMNS - 1]])
-        lines = part.lines(progress)
-        for _start in range(0, max(1, len(table)), MAX_ROWS - top):
+        for start in range(0, max(1, len(table)), MAX_ROWS - top):
             sheet = _new_sheet(book, table.title)
             names.append(sheet.title)
             for place, column in enumerate(part.columns, 1):
@@ -169,23 +175,6 @@ def _write_table(book: Workbook, table: Table, progress: Progress, titled: bool 
             sides = [Alignment(horizontal="right" if column.format else "left") for column in part.columns]
             headers = zip(part.columns, sides, strict=True)
             sheet.append([_cell(sheet, each.title, font=_BOLD, fill=_HEADER, alignment=side) for each, side in headers])
-            _append_lines(sheet, part, islice(lines, MAX_ROWS - top))
+            styles = [_cell(sheet, None, number_format=(each.format or PLAIN).excel).style_id for each in part.columns]
+            book.rows[sheet] = Rows(part, range(len(table))[start : start + MAX_ROWS - top], top + 1, styles)
     return names
-
-
-def _append_lines(sheet: Any, table: Table, lines: Iterator[tuple[Any, ...]]) -> None:
-    # A row is written as soon as it is appended, so one styled cell can serve a whole column.
-    cells = [
-        _cell(sheet, None, number_format=column.format.excel if column.format else "General")
-        for column in table.columns
-    ]
-
-    def filled(cell: Any, value: Any) -> Any:
-        if isinstance(value, str):
-            cell._value, cell.data_type = xml_safe(value), "s"
-        else:
-            cell._value, cell.data_type = value, "n"
-        return cell
-
-    for line in lines:
-        sheet.append(list(map(filled, cells, line)))

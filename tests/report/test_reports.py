@@ -5,18 +5,22 @@ import numpy as np
 import openpyxl
 import pyreadstat
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from benkar_app import InputError, export
 from benkar_app.analysis import wording
 from benkar_app.analysis.tables import SPECS, available
+from benkar_app.analysis.tables.model import TWO, DataColumn, Table, numbers, texts
 from benkar_app.analysis.validation import validate
+from benkar_app.data.cells import Cells
 from benkar_app.data.reading import read
 from benkar_app.errors import Cancelled
 from benkar_app.i18n import set_language
 from benkar_app.progress import Progress
 from benkar_app.report import excel
-from benkar_app.report.content import Report
+from benkar_app.report.content import Report, xml_safe
 from benkar_app.report.data_files import save_data
 from benkar_app.report.export import write_report
 from tests.support import INPUTS, of_file
@@ -54,6 +58,27 @@ def test_the_workbook_holds_every_table_as_real_numbers(qapp, analysis, tmp_path
     ]
     with zipfile.ZipFile(path) as archive:
         assert not any(b"<f>" in archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
+
+
+@given(st.lists(st.text(max_size=8) | st.sampled_from(["=1+1", "a\r\nb", " <&> ", "#N/A"]) | st.floats(), min_size=1))
+def test_any_cell_reads_back_from_the_workbook_as_it_was(tmp_path, values):
+    table = Table("T", "", [DataColumn("x", Cells.of(values)), numbers("n", range(len(values)), TWO)])
+    excel.write_table(path := tmp_path / "out.xlsx", table, Progress())
+    expected = [
+        (xml_safe(each) or None) if isinstance(each, str) else None if each != each else each for each in values
+    ]
+    expected = [str(each) if each in (np.inf, -np.inf) else each for each in expected]
+    sheet = openpyxl.load_workbook(path).active
+    found = [float(cell.value) if isinstance(cell.value, int) else cell.value for cell in sheet["A"][1:]]
+    assert found == expected
+    assert {cell.data_type for cell in sheet["A"]} <= {"s", "n"}
+
+
+def test_text_that_looks_like_excels_escape_stays_as_typed(tmp_path):
+    labels = ["a_x0041_", "b_x000D_c", "d"]
+    table = Table("T", "", [texts("x", labels), numbers("n", [1, 2, 3], TWO)])
+    excel.write_table(path := tmp_path / "out.xlsx", table, Progress())
+    assert read(path).dataset["x"].cells.text.to_pylist() == labels
 
 
 def test_a_long_or_wide_table_goes_on_in_another_sheet(analysis, tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from benkar_app.analysis.result import Analysis
 from benkar_app.arrays import Ints
-from benkar_app.data.cells import format_number, inert, text_array
+from benkar_app.data.cells import Cells, format_number, inert, text_array
 from benkar_app.data.dataset import Variable, unique_names
 from benkar_app.i18n import _, local
 from benkar_app.progress import Progress
@@ -64,10 +64,15 @@ class Column:
 
     def take(self, lines: slice | Ints) -> list[Any]:
         """As Python values; None for an undefined one."""
-        picked = lines if self.index is None else self.index[lines]
         if self.format is None:
-            return (self.values[picked] if isinstance(picked, slice) else self.values.take(picked)).to_pylist()
-        return [None if value != value else value for value in self.values[picked].tolist()]
+            return self.cells(lines).text.to_pylist()
+        return [None if value != value else value for value in self.cells(lines).numbers.tolist()]
+
+    def cells(self, lines: slice | Ints) -> Cells:
+        picked = lines if self.index is None else self.index[lines]
+        if self.format:
+            return Cells.of_numbers(self.values[picked])
+        return Cells.of_text(self.values[picked] if isinstance(picked, slice) else self.values.take(picked))
 
     def shown(self, lines: slice | Ints) -> list[str]:
         style = self.format
@@ -111,8 +116,11 @@ def class_column(analysis: Analysis, title: str, index: Ints | None = None, tip:
 class DataColumn(Column):
     """A column of the data itself: `values` is its Cells, in which numbers and text stand side by side."""
 
+    def cells(self, lines: slice | Ints) -> Cells:
+        return self.values[lines]
+
     def take(self, lines: slice | Ints) -> list[Any]:
-        cells = self.values[lines]
+        cells = self.cells(lines)
         pairs = zip(cells.text.to_pylist(), cells.numbers.tolist(), strict=True)
         return [text or (None if math.isnan(n) else str(n) if math.isinf(n) else n) for text, n in pairs]
 
@@ -140,7 +148,7 @@ class Table:
         return len(self.columns[0]) if self.columns else 0
 
     def lines(self, progress: Progress, order: Ints | None = None) -> Iterator[tuple[Any, ...]]:
-        count, step = len(self) if order is None else len(order), max(1, 20_000 // len(self.columns))
+        count, step = len(self) if order is None else len(order), max(50, 20_000 // len(self.columns))
         for start in range(0, count, step):
             progress.advance(start / count)
             part = slice(start, start + step) if order is None else order[start : start + step]
