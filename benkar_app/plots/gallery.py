@@ -1,6 +1,7 @@
 """The figures of a report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import shiboken6
 from PySide6.QtCore import Qt
@@ -20,8 +21,8 @@ from benkar_app.plots.theme import LIGHT
 _WIDTH, _DPI = 760, 200  # 240 dpi across an A4 page
 
 
-def pictures(analysis: Analysis) -> Iterator[tuple[str, str, bytes, float]]:
-    """Each figure's key, caption, PNG and ratio of height to width."""
+def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes], float] | None]:
+    """Each figure's key, caption, PNG encoder and ratio of height to width. None is a pause for the window."""
     ensure_application()
     lines = min(charts.Profiles.MOST, len(meaning.description(analysis).features))
     wanted: list[tuple[str, type[Canvas], int, str]] = [
@@ -54,8 +55,10 @@ def pictures(analysis: Analysis) -> Iterator[tuple[str, str, bytes, float]]:
         canvas.resize(_WIDTH, height)
         canvas.show()
         canvas.present(analysis)
+        yield None
         canvas.settle()
-        png = encode_png(as_image(canvas, _DPI))
+        yield None
+        image = as_image(canvas, _DPI)
         canvas.close()
         shiboken6.delete(canvas)  # now, on this thread: a script has no event loop to do it later
-        yield key, caption, png, height / _WIDTH
+        yield key, caption, partial(encode_png, image), height / _WIDTH

@@ -1,7 +1,7 @@
 """What a report holds, whatever its format."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from benkar_app.analysis.result import Analysis
@@ -22,7 +22,7 @@ def xml_safe(text: str) -> str:
 class Figure:
     key: str
     caption: str
-    png: bytes
+    png: Callable[[], bytes]  # slow, and safe on any thread
     aspect: float  # height over width
 
 

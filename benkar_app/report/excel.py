@@ -145,7 +145,7 @@ def _write_figures(book: Workbook, figures: Sequence[Figure]) -> str:
     sheet, row = _new_sheet(book, _("Figures")), 1
     sheet.sheet_view.showGridLines = False
     for figure in figures:
-        image = Image(io.BytesIO(figure.png))
+        image = Image(io.BytesIO(figure.png()))
         image.width, image.height = 760, round(760 * figure.aspect)
         sheet.append([_cell(sheet, figure.caption, font=_BOLD)])
         sheet.add_image(image, f"A{row + 1}")

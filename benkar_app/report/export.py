@@ -1,6 +1,6 @@
 """Writing a report in the format that its file name asks for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from benkar_app.analysis.result import Analysis
@@ -27,16 +27,17 @@ def make_report(analysis: Analysis, parts: Iterable[str] | None = None, further:
     if unknown := set(parts) - set(PARTS):
         message = _("The setting “{name}” must be one of {choices}, not “{value}”.")
         raise InputError(message.format(name="sections", choices=", ".join(PARTS), value=min(unknown)))
-    return Report(analysis, parts, list(draw_figures(analysis)) if "figures" in parts else (), further)
+    return Report(analysis, parts, list(filter(None, draw_figures(analysis))) if "figures" in parts else (), further)
 
 
-def draw_figures(analysis: Analysis) -> Iterable[Figure]:
+def draw_figures(analysis: Analysis) -> Iterator[Figure | None]:
+    """With None for a pause."""
     try:
         from benkar_app.plots.gallery import pictures
     except ImportError as error:
         message = _("The figures need a system library that is missing ({cause}). The README lists them.")
         raise InputError(message.format(cause=error), "no-figures") from error
-    return (Figure(*picture) for picture in pictures(analysis))
+    return (picture and Figure(*picture) for picture in pictures(analysis))
 
 
 def write_report(path: Path, report: Report, progress: Progress) -> None:

@@ -97,7 +97,9 @@ def _document(group: list[Block], writer: QPdfWriter, width: int) -> QTextDocume
     document.setDocumentMargin(3)
     for block in group:
         if isinstance(block, Figure):
-            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(block.key), QImage.fromData(block.png))
+            document.addResource(
+                QTextDocument.ResourceType.ImageResource, QUrl(block.key), QImage.fromData(block.png())
+            )
             html.append(
                 f'<p><img src="{block.key}" width="{width - 8}" height="{round((width - 8) * block.aspect)}"></p>'
             )

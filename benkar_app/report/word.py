@@ -38,7 +38,7 @@ def write_word(path: Path, report: Report, progress: Progress) -> None:
     for block in blocks(report):
         progress.check()
         if isinstance(block, Figure):
-            document.add_picture(io.BytesIO(block.png), Cm(_WIDTH))
+            document.add_picture(io.BytesIO(block.png()), Cm(_WIDTH))
             document.paragraphs[-1].paragraph_format.keep_with_next = True
         elif isinstance(block, Grid):
             _add_table(document, block)

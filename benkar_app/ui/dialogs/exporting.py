@@ -1,8 +1,9 @@
 """The Export dialog."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -48,13 +49,13 @@ def export_dialog(parent: QWidget, session: Session, further: Sequence[Table]) -
 
 
 def start_export(session: Session, path: Path, report: Report) -> None:
-    """Figures can be drawn on the main thread only, so they are drawn one at a time, with the window alive between."""
+    """Figures can be drawn on the main thread only, so they are drawn in small steps, with the window alive between."""
     lane, figures = f"write:{path}", list[Figure]()
-    pending: Iterator[Figure] = iter(export.draw_figures(report.analysis) if "figures" in report.parts else ())
+    steps = export.draw_figures(report.analysis) if "figures" in report.parts else iter(())
 
     def next_step(_nothing: None) -> None:
-        if figure := next(pending, None):
-            figures.append(figure)
+        if step := list(islice(steps, 1)):
+            figures.extend(filter(None, step))
             session.engine.submit(lane, lambda progress: progress.begin(_("Drawing the figures")), next_step)
         else:
             work = partial(export.write_report, path, replace(report, figures=figures))
