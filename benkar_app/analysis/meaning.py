@@ -34,8 +34,13 @@ def remembered(function: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
     return cached
 
 
+def described_units(analysis: Analysis) -> Ints:
+    return analysis.benkar.nearest if analysis.settings.describe == "dis" else analysis.benkar.classes
+
+
 def described_classes(analysis: Analysis) -> Ints:
-    return (analysis.nearest if analysis.settings.describe == "dis" else analysis.classes) - 1
+    """By row."""
+    return described_units(analysis)[analysis.unit_of_row]
 
 
 def described_centres(analysis: Analysis) -> tuple[Floats, Floats]:

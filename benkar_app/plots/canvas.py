@@ -88,11 +88,12 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def settle(self) -> None:
         """Lay everything out now, as painting on screen would."""
-        for _pass in range(2):
+        for last in (False, True):
             self.ci.layout.activate()
             for plot in self.plots:
                 plot.layout.activate()
-            self.view_changed()
+            if last:
+                self.view_changed()
             self.grab()
 
     def add_plot(self, title: str = "", key: Sequence[tuple[str, str, str]] = (), view: Any = None, **axes: Any) -> Any:

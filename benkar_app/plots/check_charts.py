@@ -24,7 +24,7 @@ class _CheckChart(Chart):
         plot.getAxis("left").set_names(names)
         plot.vb.invertY(True)
         for place, values in enumerate(dots):
-            scatter = (np.arange(len(values[:2000])) * 0.618 % 1 - 0.5) * 0.3
+            scatter = (np.arange(len(values[:2000])) * 0.618 % 1 - 0.5) * 0.2
             plot.addItem(
                 pg.ScatterPlotItem(
                     values[:2000], place + scatter, size=7, pen=None, brush=faded(self.theme.muted, 0.55)
@@ -44,7 +44,7 @@ class _CheckChart(Chart):
         self.label(
             plot,
             [
-                Label(x, y, text, self.theme.text, True, places, 12)
+                Label(x, y, text, self.theme.text, True, places, 15)
                 for y, (x, text) in enumerate(zip(marks, texts, strict=True))
             ],
         )

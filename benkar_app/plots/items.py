@@ -187,7 +187,7 @@ class Axis(pg.AxisItem):
             self.set_names(self.names, self.width() / len(self.names) - 4)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        rough = abs(high - low) / max(2, size / (85 if self.orientation == "bottom" else 50)) or 1.0
+        rough = abs(high - low) / max(3, size / (85 if self.orientation == "bottom" else 50)) or 1.0
         unit = 10 ** np.floor(np.log10(rough))
         step = next(factor * unit for factor in (1, 2, 5, 10) if factor * unit >= rough * 0.8)
         return [(max(step, 1) if self.whole else step, 0)]

@@ -11,12 +11,25 @@ from benkar_app.plots.canvas import Canvas
 DPI, _SCREEN_DPI = 300, 96
 
 
+def _stamp_markers(canvas: Canvas, ratio: float) -> None:
+    """For a picture, bitmaps of its own resolution will do, and are many times quicker."""
+    for item in canvas.scene().items():
+        if isinstance(item, pyqtgraph.ScatterPlotItem):
+            item.setExportMode(False)
+            item.fragmentAtlas.setDevicePixelRatio(ratio)
+            item.fragmentAtlas.clear()
+            item.data["sourceRect"] = 0
+            item.updateSpots()
+
+
 def _render(canvas: Canvas, device: QPaintDevice, scale: float) -> None:
     # Outside export mode, markers are painted as bitmaps of the screen's resolution.
     exporter = pyqtgraph.exporters.ImageExporter(canvas.scene())
     with QPainter(device) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         exporter.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
+        if isinstance(device, QImage):
+            _stamp_markers(canvas, device.devicePixelRatio())
         try:
             canvas.scene().render(
                 painter, QRectF(0, 0, canvas.width() * scale, canvas.height() * scale), QRectF(canvas.rect())

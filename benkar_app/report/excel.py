@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -28,6 +29,7 @@ MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _font = partial(Font, name="Calibri", size=11)
 _TITLE, _BOLD, _NOTE = _font(bold=True, size=14), _font(bold=True), _font(italic=True, color="555555")
 _HEADER = PatternFill("solid", fgColor="DCE6F1")
+_NUMBER, _TEXT = Alignment(horizontal="right"), Alignment(horizontal="left", indent=1)
 _WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
 
 
@@ -95,12 +97,11 @@ def _cell(sheet: Any, value: str | float | None, **style: Any) -> Any:
 
 def _write_summary(book: Workbook, analysis: Analysis) -> None:
     sheet, benkar, test = _new_sheet(book, _("Summary")), analysis.benkar, analysis.verdict_test
-    sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 32, 110
-    sheet.sheet_view.showGridLines = False
+    lines: list[list[Any]] = []
 
     def line(name: str, value: str | float, number_format: str = "0.0%") -> None:
         style = {} if isinstance(value, str) else {"number_format": number_format}
-        sheet.append(
+        lines.append(
             [_cell(sheet, name, font=_BOLD, alignment=_WRAPPED), _cell(sheet, value, alignment=_WRAPPED, **style)]
         )
 
@@ -108,9 +109,9 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
         for place, text in enumerate(texts):
             line("" if place else name, text)
 
-    sheet.append([_cell(sheet, _("Verdict"), font=_TITLE), _cell(sheet, wording.headline(analysis), font=_TITLE)])
+    lines.append([_cell(sheet, _("Verdict"), font=_TITLE), _cell(sheet, wording.headline(analysis), font=_TITLE)])
     block("", [wording.scope(analysis), *wording.explanation(analysis), *wording.advice(analysis)])
-    sheet.append([])
+    lines.append([])
     line(_("Agreement"), benkar.agreement)
     line(_("Confident share"), benkar.confident_share)
     if benkar.edge_moved:
@@ -122,23 +123,33 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
     for kind, question in answers.QUESTIONS.items():
         if kind != "chance" and (said := answers.answer(analysis, kind)):
             block(_(question), [*said, _(answers.HOW[kind])])
-    sheet.append([])
+    lines.append([])
     for name, value in wording.setting_lines(analysis):
         line(name, value)
     block(_("Set aside"), wording.left_out(analysis))
     block(_("Notes in the file"), analysis.dataset.notes)
     line(_("Methods"), wording.methods(analysis))
     line(_("Command"), wording.command(analysis))
+    _write_prose(sheet, lines)
 
 
 def _write_contents(sheet: Any, entries: list[tuple[str, str]]) -> None:
-    sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 34, 110
-    sheet.sheet_view.showGridLines = False
-    sheet.append([_cell(sheet, _("Contents"), font=_TITLE)])
+    lines = [[_cell(sheet, _("Contents"), font=_TITLE)]]
     for row, (name, reading) in enumerate(entries, 2):
         link = _cell(sheet, name, font=_font(color="0563C1", underline="single"), alignment=_WRAPPED, row=row, column=1)
         link.hyperlink = Hyperlink(f"A{row}", location=f"'{name}'!A1")
-        sheet.append([link, _cell(sheet, reading, alignment=_WRAPPED)])
+        lines.append([link, _cell(sheet, reading, alignment=_WRAPPED)])
+    _write_prose(sheet, lines)
+
+
+def _write_prose(sheet: Any, lines: list[list[Any]]) -> None:
+    """Lines of a name and a wrapped text. Not every spreadsheet makes a row as tall as its text needs."""
+    widths = sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 36, 110
+    sheet.sheet_view.showGridLines = False
+    for row, cells in enumerate(lines, 1):
+        wrapped = (textwrap.wrap(str(cell.value), width) for cell, width in zip(cells, widths, strict=False))
+        sheet.row_dimensions[row].height = min(409, 4 + 15 * max(map(len, wrapped), default=1))
+        sheet.append(cells)
 
 
 def _write_figures(book: Workbook, figures: Sequence[Figure]) -> str:
@@ -166,15 +177,18 @@ def _write_table(book: _Book, table: Table, titled: bool = True) -> list[str]:
             names.append(sheet.title)
             for place, column in enumerate(part.columns, 1):
                 longest = max(map(len, [column.title, *column.shown(sample)]))
-                sheet.column_dimensions[get_column_letter(place)].width = min(100, max(8, 1.1 * longest + 2))
+                sheet.column_dimensions[get_column_letter(place)].width = min(100, max(8, 1.1 * longest + 3))
             sheet.freeze_panes = f"B{top + 1}"
             if titled:
                 sheet.append([_cell(sheet, table.title, font=_TITLE)])
                 sheet.append([_cell(sheet, table.reading, font=_NOTE)])
                 sheet.append([])
-            sides = [Alignment(horizontal="right" if column.format else "left") for column in part.columns]
-            headers = zip(part.columns, sides, strict=True)
+            sides = [_NUMBER if column.format else _TEXT for column in part.columns]
+            headers = list(zip(part.columns, sides, strict=True))
             sheet.append([_cell(sheet, each.title, font=_BOLD, fill=_HEADER, alignment=side) for each, side in headers])
-            styles = [_cell(sheet, None, number_format=(each.format or PLAIN).excel).style_id for each in part.columns]
+            styles = [
+                _cell(sheet, None, number_format=(each.format or PLAIN).excel, alignment=side).style_id
+                for each, side in headers
+            ]
             book.rows[sheet] = Rows(part, range(len(table))[start : start + MAX_ROWS - top], top + 1, styles)
     return names

@@ -13,6 +13,7 @@ from benkar_app.report.content import Figure, Report, xml_safe
 
 _MOST_LINES = 60  # a longer table belongs in the workbook
 _LINE, _PADDING = 104, 2.5  # the letters across a page, and those that a cell's margins take
+_BOLD = 1.25  # how much wider a header's letters are
 _SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "eigenvalue_intervals", "scan", "information"}
 
 
@@ -42,8 +43,12 @@ class Grid:
 
     def needs(self) -> list[float]:
         """The letters that each column must have room for."""
-        columns = ([word for cell in column for word in cell.split()] for column in zip(*self.cells, strict=True))
-        needs = [min(18, max(map(len, words), default=0)) + _PADDING for words in columns]
+
+        def longest_word(*cells: str) -> int:
+            return max(map(len, " ".join(cells).split()), default=0)
+
+        columns = zip(*self.cells, strict=True)
+        needs = [min(18, max(_BOLD * longest_word(head), longest_word(*body))) + _PADDING for head, *body in columns]
         return [needs[0] + 2 * bool(self.colours), *needs[1:]]
 
 

@@ -42,7 +42,7 @@ def portraits(analysis: Analysis) -> Built:
         sentences[number] += " " + _("Members: {names}.").format(names=", ".join(names))
     return _("Each class by its strongest test values.") + " " + _which(analysis), [
         class_column(analysis, _("Class")),
-        *size_columns(analysis, classes),
+        *size_columns(analysis, meaning.described_units(analysis)),
         texts(_("Compared with all the rows"), sentences),
     ]
 

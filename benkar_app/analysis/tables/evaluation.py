@@ -58,7 +58,7 @@ def classes(analysis: Analysis) -> Built:
         "A class with a low agreement or a low mean probability is one whose members lie close to other classes."
     ), [
         class_column(analysis, _("Class")),
-        *size_columns(analysis, analysis.classes - 1),
+        *size_columns(analysis, benkar.classes),
         numbers(_("Agreement"), benkar.count_by(benkar.classes, k, benkar.agrees) / sizes, SHARE, tip=tip("agreement")),
         numbers(
             _("Clearly in it"), benkar.count_by(benkar.classes, k, benkar.sure(benkar.verdict_edge)) / sizes, SHARE

@@ -101,10 +101,10 @@ def counts(title: str, values: Any, tip: str = "") -> Column:
 
 
 def size_columns(analysis: Analysis, classes: Ints) -> list[Column]:
-    """Each class's size and share. With sampling weights, the number of rows stands beside their weight."""
-    sizes = np.bincount(classes, analysis.row_weights, analysis.k)
+    """`classes` has one for each unit. With sampling weights, the number of rows stands beside their weight."""
+    sizes = analysis.benkar.count_by(classes, analysis.k)
     weighted = [counts(_("Weighted"), sizes)] * analysis.is_weighted
-    rows = np.bincount(classes, minlength=analysis.k) if weighted else sizes
+    rows = np.bincount(classes[analysis.unit_of_row], minlength=analysis.k) if weighted else sizes
     return [counts(_("Rows"), rows), *weighted, numbers(_("Share"), sizes / sizes.sum(), SHARE)]
 
 
