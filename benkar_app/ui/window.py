@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QMainWindow,
     QMenuBar,
+    QMessageBox,
     QSplitter,
     QStackedWidget,
     QTabWidget,
@@ -170,6 +171,10 @@ class MainWindow(QMainWindow):
             self.close()
 
     def _opened(self) -> None:
+        # A dialog begun while the file was being read is about the data that has just gone.
+        for dialog in self.findChildren(QDialog):
+            if dialog.isModal() and not isinstance(dialog, QMessageBox):
+                dialog.reject()
         self.results.key = "verdict"
         self.status.clearMessage()
         self.tabs.setCurrentWidget(self.results if self.session.analysis else self.data)

@@ -1,10 +1,12 @@
 """A seeded random walk over the window. BENKAR_WALK=steps makes it longer, and BENKAR_SEED takes another."""
 
+import gc
 import os
 import random
 import shutil
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
@@ -16,7 +18,9 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSpinBox,
     QTabWidget,
+    QWidget,
 )
+from shiboken6 import isValid
 
 from benkar_app.analysis.running import run
 from benkar_app.plots.canvas import Canvas
@@ -122,7 +126,20 @@ def test_a_random_walk_never_crashes_or_shows_the_wrong_result(user):
         assert bool(user.window.commands.actions["export"].isEnabled()) == (analysis is not None)
     assert len(checked) > 3
     user.wait()
-    assert len(QApplication.allWidgets()) < 1500
+    gc.collect()
+    shown = [plot for canvas in user.window.findChildren(Canvas) for plot in canvas.plots]
+    assert {each for each in gc.get_objects() if isinstance(each, pg.PlotItem) and isValid(each)} == set(shown)
+    plot_forms = sum(1 + len(plot.ctrlMenu.findChildren(QWidget)) for plot in shown)  # pyqtgraph's, never seen
+    assert len(QApplication.allWidgets()) - plot_forms < 1100
+
+
+def test_a_dialog_begun_while_a_file_is_read_does_not_act_on_that_file(user):
+    user.open("survey.csv", run=False)
+    user.window.documents.open(INPUTS / "counts.csv")
+    user.window.commands.actions["filter"].trigger()
+    assert user.dialog
+    user.wait()
+    assert (user.session.dataset.name, user.dialog) == ("counts.csv", None)
 
 
 def test_any_sequence_of_edits_undoes_to_the_original_and_redoes(user):
