@@ -56,9 +56,7 @@ def test_no_text_reaches_the_user_around_the_catalogue():
     assert set(bare) == {"Benzécri", "Greenacre", "Jaccard"}
 
 
-@pytest.mark.parametrize(
-    ("language", "expected"), [("en", "1,234 of 5,678 agree"), ("el", "σύμφωνες: 1.234 από 5.678")]
-)
+@pytest.mark.parametrize(("language", "expected"), [("en", "1,234 of 5,678 agree"), ("el", "1.234 από 5.678")])
 def test_numbers_in_messages_follow_the_language(language, expected):
     set_language(language)
     assert _("{agreeing:,.0f} of {all:,.0f} agree").format(agreeing=1234, all=5678) == expected

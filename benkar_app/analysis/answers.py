@@ -64,7 +64,11 @@ def _chance(analysis: Analysis) -> list[str]:
         notes.append(
             _("The agreement is no higher than by chance. It is high for almost any tree, and says the least.")
         )
-    return [lead.format(share=test.observed) + " " + wording.chance_sentence(analysis), *notes]
+    return [
+        lead.format(share=test.observed) + " " + wording.chance_sentence(analysis),
+        *filter(None, [wording.close_call(analysis)]),
+        *notes,
+    ]
 
 
 def _too_few(distinct: np.ndarray, k: int) -> list[str]:

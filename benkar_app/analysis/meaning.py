@@ -133,8 +133,8 @@ def class_sentences(analysis: Analysis) -> list[str]:
                     found.features[place]
                 )
             said = [phrase.format(what=", ".join(groups[key])) for key, phrase in phrases.items() if key in groups]
-            clauses += [wording.format(what="; ".join(said))] if said else []
-        text = "; ".join(clauses) or _("nothing sets it clearly apart")
+            clauses += [wording.format(what=_("; ").join(said))] if said else []
+        text = _("; ").join(clauses) or _("nothing sets it clearly apart")
         sentences.append(text[0].upper() + text[1:] + ".")
     return sentences
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from benkar_app.analysis.settings import Settings
 from benkar_app.arrays import Floats
-from benkar_app.data.cleaning import CleanTable
+from benkar_app.data.cleaning import ALL_ZERO, CleanTable
 from benkar_app.i18n import _
 from benkar_app.stats.recipe import Method
 
@@ -41,6 +41,9 @@ def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] |
         return ("pca", measured) if numeric and max(map(len, table.categories)) > 20 else None
     if settings.method == "pca" or settings.rows_are == "contingency":
         return None
+    if all(each.has_few_levels for each in variables) and (lost := table.share_aside(ALL_ZERO)) >= 0.05:
+        text = _("{share:.0%} of the rows answered 0 throughout, and CA has no place for them. PCA keeps them.")
+        return "pca", text.format(share=lost)
     values = table.values[:_SAMPLE]
     if not all(each.has_few_levels for each in variables) and not is_contingency(table, settings):
         means, totals = values.mean(axis=0), values.sum(axis=1)

@@ -29,7 +29,10 @@ _MOST_CATEGORIES = 200
 def obstacle(analysis: Analysis, kind: Kind) -> str:
     """Why this validation cannot be run on this analysis, if it cannot."""
     if analysis.hierarchy is None and kind in ("chance", "stability", "classes"):
-        return _("This needs BENKAR's own tree: it cannot repeat a classification that was made in another program.")
+        return _(
+            "This needs BENKAR's own tree: it cannot repeat a classification that was made in another program. "
+            "To have one beside it, add an analysis with no partition and compare the two."
+        )
     if analysis.is_contingency and kind in ("chance", "stability"):
         if (analysis.clean.values % 1).any():
             return _("A contingency table must hold whole counts. If it does not, say that the rows are respondents.")
@@ -182,7 +185,7 @@ def with_check(analysis: Analysis, check: Check) -> Analysis:
     return analysis.with_checks((*analysis.checks, check))
 
 
-_STEPS: dict[Kind, tuple[str, Callable[[Analysis, Progress], Check]]] = {
+STEPS: dict[Kind, tuple[str, Callable[[Analysis, Progress], Check]]] = {
     "chance": ("chance", check_chance),
     "classes": ("scan", check_classes),
     "svm": ("learning", check_svm),
@@ -190,19 +193,23 @@ _STEPS: dict[Kind, tuple[str, Callable[[Analysis, Progress], Check]]] = {
 }
 
 
+def lacking(analysis: Analysis) -> list[Kind]:
+    """The validations that can be run, and have not been."""
+    return [kind for kind, step in STEPS.items() if getattr(analysis, step[0]) is None and not obstacle(analysis, kind)]
+
+
 def validate(
     analysis: Analysis, kinds: Iterable[Any] | None, pairs: Iterable[tuple[str, str]], progress: Progress
 ) -> Analysis:
     """Run those of `kinds` that the analysis lacks. None means the chance level, where it can be had."""
     kinds = ([] if obstacle(analysis, "chance") else ["chance"]) if kinds is None else list(kinds)
-    if unknown := set(kinds) - {*_STEPS, "none"}:
+    if unknown := set(kinds) - {*STEPS, "none"}:
         message = _("The setting “{name}” must be one of {choices}, not “{value}”.")
-        raise InputError(message.format(name="validate", choices=", ".join(["none", *_STEPS]), value=unknown.pop()))
-    for kind, (attribute, step) in _STEPS.items():
-        # What cannot be run is explained in the summary, and does not cost the user the rest.
-        if kind in kinds and getattr(analysis, attribute) is None and not obstacle(analysis, kind):
+        raise InputError(message.format(name="validate", choices=", ".join(["none", *STEPS]), value=unknown.pop()))
+    for kind in lacking(analysis):  # what cannot be run is explained in the summary, and does not cost the rest
+        if kind in kinds:
             every_k = kind == "stability" and "classes" in kinds
-            check = check_stability(analysis, progress, True) if every_k else step(analysis, progress)
+            check = check_stability(analysis, progress, True) if every_k else STEPS[kind][1](analysis, progress)
             analysis = with_check(analysis, check)
     for first, second in pairs:
         pair = (first and analysis.dataset[first].name, second and analysis.dataset[second].name)

@@ -13,7 +13,7 @@ from benkar_app.analysis.settings import CHOICES, NAMES, Settings
 from benkar_app.analysis.suitability import better_method
 from benkar_app.analysis.validation import obstacle
 from benkar_app.data.cells import format_number
-from benkar_app.data.cleaning import NO_VALUE, CleanTable
+from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
 from benkar_app.errors import LongWork
 from benkar_app.i18n import N_, _, language, local, ngettext
 from benkar_app.stats.association import chi_square
@@ -69,6 +69,25 @@ def unstable(analysis: Analysis) -> str:
     return _("Unstable under resampling, and not to be trusted: {names}.").format(names=weak) if weak else ""
 
 
+def stability_sentence(analysis: Analysis) -> str:
+    if not analysis.stability:
+        return ""
+    least = analysis.stability.jaccard(analysis.k).mean(axis=0).min()
+    stable = _("Every class is stable under resampling (Jaccard {least:.2f} or more).")
+    unsure = _("Not every class is clearly stable under resampling (lowest Jaccard {least:.2f}).")
+    return unstable(analysis) or (stable if least >= THRESHOLDS[1] else unsure).format(least=least)
+
+
+def _only_links(analysis: Analysis) -> str:
+    text = _("That shows links between the columns, not yet separate groups. Check the classes' stability as well.")
+    return text if analysis.verdict_test and analysis.verdict_test.significant else ""
+
+
+def close_call(analysis: Analysis) -> str:
+    text = _("The comparison with chance is a close call, and more surrogate tables may settle it the other way.")
+    return text if analysis.verdict_test and analysis.verdict_test.is_close else ""
+
+
 def is_approximate(analysis: Analysis) -> bool:
     return analysis.hierarchy is not None and is_pregrouped(analysis.space)
 
@@ -85,11 +104,15 @@ def explanation(analysis: Analysis) -> list[str]:
     )
     sentences = [share.format(share=benkar.verdict_share, edge=benkar.verdict_edge), chance_sentence(analysis)]
     agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
-    sentences += [unstable(analysis), agreement.format(share=benkar.agreement)]
+    sentences += [close_call(analysis), stability_sentence(analysis) or _only_links(analysis)]
+    sentences.append(agreement.format(share=benkar.agreement))
+    if analysis.settings.partition and benkar.agreement > 0.95:
+        sentences[-1] += " " + _("Classes made by k-means always do, so for them this says nothing.")
     if benkar.edge_moved:
         moved = _(
-            "The paper counts from the last two bins, which here begin at {edge:.2f}; its confident share is "
-            "{share:.1%}. The verdict counts from {held:.2f}, because it keeps that limit between 0.6 and 0.8."
+            "Karapistolis's own figure, the confident share, counts from the histogram's last two bars, which here "
+            "begin at {edge:.2f}: it is {share:.1%}. The verdict counts from {held:.2f}, because a limit outside "
+            "0.6 to 0.8 would be too lax or too strict."
         )
         sentences.append(
             moved.format(share=benkar.confident_share, edge=benkar.confident_edge, held=benkar.verdict_edge)
@@ -114,7 +137,9 @@ def chance_sentence(analysis: Analysis) -> str:
         return _("There is no chance level.") + " " + why if why else ""
     wording = _("Tables with no links between their columns reach {mean:.1%} by chance (from {low:.1%} to {high:.1%}).")
     conclusion = (
-        _("Your result is above that ({p}).") if test.significant else _("Your result does not beat that ({p}).")
+        _("Your result beats at least 95% of them ({p}).")
+        if test.significant
+        else _("Your result does not beat that ({p}).")
     )
     if test.observed > test.surrogates.max() and test.significant:
         conclusion = _("Your result beats all {count:,} of them ({p}, the least that so many can show).")
@@ -130,6 +155,7 @@ def scope(analysis: Analysis) -> str:
     wording = _("{rows:,} rows × {columns:,} variables · {method} · {k} classes")
     counts = {"rows": len(analysis.unit_of_row), "columns": len(analysis.clean.columns), "k": analysis.k}
     parts = [wording.format(method=_(METHODS[analysis.space.recipe.method]), **counts)]
+    parts += [_("taken from {column}").format(column=analysis.settings.partition)] * bool(analysis.settings.partition)
     parts += [_("read as a contingency table")] * analysis.is_contingency
     parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
     return " · ".join(parts)
@@ -170,6 +196,11 @@ def advice(analysis: Analysis) -> list[str]:
     """Where the data seems to suit another method better, and other things that change how to read the result."""
     better = better_method(analysis.clean, analysis.settings)
     notes = [better[1]] if better else []
+    if (lost := analysis.clean.share_aside(NO_VALUE, ALL_ZERO)) >= 0.1:
+        wording = _(
+            "{share:.0%} of the rows were set aside for blanks or zeros, and the result does not speak for them."
+        )
+        notes.append(wording.format(share=lost))
     if is_approximate(analysis):
         wording = _("The tree is approximate: the rows were first gathered into {count:,} k-means groups.")
         notes.append(wording.format(count=analysis.settings.pregroup))
@@ -235,7 +266,7 @@ def methods(analysis: Analysis) -> str:
     parts.append(f"{_('Active variables')}: {active_variables(analysis)}.")
     if codes := sorted({code for name in analysis.clean.columns for code in analysis.dataset[name].missing_codes}):
         parts.append(
-            _("Missing codes: {codes}").format(codes="; ".join(local(format_number(code)) for code in codes)) + "."
+            _("Missing codes: {codes}").format(codes=_("; ").join(local(format_number(code)) for code in codes)) + "."
         )
     if not analysis.dataset.arguments:
         parts.append(

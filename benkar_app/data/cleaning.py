@@ -19,7 +19,7 @@ Blanks = Literal["aside", "zero", "category"]
 Values = Literal["counts", "measurements", "categories"]
 
 NO_VALUE = N_("no value for “{column}”")
-ALL_ZERO = N_("all its values are zero")
+ALL_ZERO = N_("only zeros")
 TOTAL_ROW = N_("it is the total or the mean of other rows")
 MAX_CATEGORIES = 100  # of one variable
 _LARGEST, _SMALLEST = 1e100, 1e-100  # beyond these, squares overflow
@@ -57,6 +57,11 @@ class CleanTable:
     @cached_property
     def all_labels(self) -> pa.Array:
         return self.dataset.labels(self.selection.label)
+
+    def share_aside(self, *messages: str) -> float:
+        """The share of all the rows that were set aside for these reasons."""
+        places = [place for place, (message, _column) in enumerate(self.causes) if message in messages]
+        return float(np.isin(self.reason_of_row, places).mean()) if places else 0.0
 
     @cached_property
     def labels(self) -> pa.Array:
@@ -151,7 +156,7 @@ class _Ledger:
 
     def summary(self) -> str:
         counts = np.bincount(self.of_row + 1, minlength=len(self.causes) + 1)[1:]
-        return "; ".join(f"{_said(self.causes)[place]} ({counts[place]})" for place in np.argsort(-counts)[:3])
+        return _("; ").join(f"{_said(self.causes)[place]} ({counts[place]})" for place in np.argsort(-counts)[:3])
 
 
 def clean(dataset: Dataset, selection: Selection) -> CleanTable:
@@ -270,7 +275,9 @@ def _need_columns(variables: Sequence[Variable], dataset: Dataset, dropped: dict
     else:
         message = _("The analysis needs at least two active columns, and there are none.")
     if dropped:
-        message += " " + _("Set aside: {what}.").format(what="; ".join(f"{n} ({_(why)})" for n, why in dropped.items()))
+        message += " " + _("Set aside: {what}.").format(
+            what=_("; ").join(f"{n} ({_(why)})" for n, why in dropped.items())
+        )
     raise InputError(message, "few-columns")
 
 

@@ -114,7 +114,7 @@ class Variable:
         """A few counts that show its shape; none for free text."""
         if self.kind == "category":
             return np.bincount(self.categories[0] + 1)[1 : FEW_LEVELS + 1]
-        if self.kind == "number" and self.has_few_levels:
+        if self.kind == "number" and self.has_few_levels and 2 * len(self.levels) <= len(self.numbers):
             return np.array([np.count_nonzero(self.numbers == level) for level in self.levels], np.intp)
         numbers = self.numbers[np.abs(self.numbers) < 1e100] if self.kind == "number" else self.numbers[:0]
         if not len(numbers):

@@ -33,6 +33,7 @@ _PROBABILITY = re.compile(r"(probability|πιθανοτητα)( \d+)?")
 class Guess:
     role: Role
     reason: str = ""  # why it is not active; translated where it is shown
+    perhaps: Role | None = None  # a role that only the user can give it
 
 
 @lru_cache(maxsize=2)
@@ -69,9 +70,15 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
         elif variable.is_called(_BOOKKEEPING) or (variable.is_called(_PROBABILITY) and "FACOR" in dataset):
             guess = Guess("ignored", N_("a program added it, and it holds no answers"))
         elif variable.is_called(_CLASSES):
-            guess = Guess("ignored", N_("it looks like a set of classes; to evaluate them, give it the role Partition"))
+            guess = Guess(
+                "ignored",
+                N_("it looks like a set of classes; to evaluate them, give it the role Partition"),
+                "partition",
+            )
         elif variable.is_called(_WEIGHT) and variable.kind == "number" and _is_weight(variable, rest + worded):
-            guess = Guess("ignored", N_("it looks like a survey weight; to apply it, give it the role Weight"))
+            guess = Guess(
+                "ignored", N_("it looks like a survey weight; to apply it, give it the role Weight"), "weight"
+            )
         elif categorical and variable.kind == "number" and not variable.has_few_levels:
             guess = Guess("supplementary", N_("it is a measurement, not a set of categories"))
         elif is_survey and not categorical and variable.is_called(BACKGROUND):

@@ -114,7 +114,10 @@ class Histogram(Chart):
         plot.addItem(self.marks)
         wording = _("{agreeing:,.0f} of {all:,.0f} agree")
         middles = (edges[:-1] + edges[1:]) / 2
-        texts = [wording.format(agreeing=agreeing[place], all=everyone[place]) for place in range(count)]
+        texts = [
+            wording.format(agreeing=agreeing[place], all=everyone[place]) if everyone[place] else ""
+            for place in range(count)
+        ]
         self.label(
             plot,
             [Label(x, y, text, theme.text, places=ABOVE) for x, y, text in zip(middles, everyone, texts, strict=True)],

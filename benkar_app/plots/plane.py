@@ -244,11 +244,13 @@ class Plane(Canvas):
         points = self._in_view(
             np.flatnonzero(self.picked) if few_picked and len(found.rows) > 150 and self.picked is not None else None
         )[0]
-        if rule != "auto" or len(points) <= 150:  # names scattered over a crowd would only hide it
+        if (
+            rule != "auto" or few_picked or found.sizes[points].sum() <= 150
+        ):  # names scattered over a crowd would only hide it
             points = geometry.worth_naming(found.row_merits, rule, points, 150 if len(points) <= 150 else 40)
             names = analysis.clean.labels.take(analysis.row_of_unit[points]).to_pylist()
             for point, name in zip(points, names, strict=True):
-                more = f" +{found.sizes[point] - 1}" * bool(found.sizes[point] > 1)
+                more = f" (+{found.sizes[point] - 1})" * bool(found.sizes[point] > 1)
                 yield Label(found.rows[point, 0], found.rows[point, 1], name + more, theme.text)
 
     def _near(self, points: Floats, x: float, y: float) -> Ints:

@@ -1,20 +1,30 @@
 """A plot as a PNG at 300 dpi, an SVG or a PDF. Each function takes a canvas that is already on white."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pyqtgraph.exporters
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen
 
 from benkar_app.plots.canvas import Canvas
 
 DPI, _SCREEN_DPI = 300, 96
 
 
+class _Painter(QPainter):
+    def setPen(self, pen: Any) -> None:
+        """A plot's pens are measured in pixels, so in a fine picture they would draw hairlines."""
+        if isinstance(pen, QPen) and pen.isCosmetic():
+            pen = QPen(pen)
+            pen.setWidthF(max(pen.widthF(), 1) * self.device().devicePixelRatioF())
+        super().setPen(pen)
+
+
 def _stamp_markers(canvas: Canvas, ratio: float) -> None:
-    """For a picture, bitmaps of its own resolution will do, and are many times quicker."""
+    """For a crowd in a picture, bitmaps of its own resolution will do, and are many times quicker."""
     for item in canvas.scene().items():
-        if isinstance(item, pyqtgraph.ScatterPlotItem):
+        if isinstance(item, pyqtgraph.ScatterPlotItem) and len(item.data) > 200:
             item.setExportMode(False)
             item.fragmentAtlas.setDevicePixelRatio(ratio)
             item.fragmentAtlas.clear()
@@ -25,7 +35,7 @@ def _stamp_markers(canvas: Canvas, ratio: float) -> None:
 def _render(canvas: Canvas, device: QPaintDevice, scale: float) -> None:
     # Outside export mode, markers are painted as bitmaps of the screen's resolution.
     exporter = pyqtgraph.exporters.ImageExporter(canvas.scene())
-    with QPainter(device) as painter:
+    with _Painter(device) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         exporter.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
         if isinstance(device, QImage):

@@ -9,7 +9,7 @@ import numpy as np
 
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables.model import Table, data_column
-from benkar_app.data.cells import Cells
+from benkar_app.data.cells import Cells, text_array
 from benkar_app.data.dataset import Dataset, Variable, unique_names
 from benkar_app.errors import InputError
 from benkar_app.files import refuse_source, replacing
@@ -20,8 +20,11 @@ SUFFIXES = (".xlsx", ".csv", ".sav")
 _SPSS_WORDS = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
 
 
-def with_classes(dataset: Dataset, analysis: Analysis | None) -> list[Variable]:
-    """Every row and column of the data. Rows that were set aside have no class."""
+def with_classes(dataset: Dataset, analysis: Analysis | None, spelled: bool = False) -> list[Variable]:
+    """Every row and column of the data. Rows that were set aside have no class.
+
+    With `spelled`, for a file that has no value labels, classes that have names get columns of those too.
+    """
     if analysis is None:
         return list(dataset.variables)
     added, labels = [], {float(number): name for number, name in enumerate(analysis.class_names, 1)}
@@ -30,14 +33,20 @@ def with_classes(dataset: Dataset, analysis: Analysis | None) -> list[Variable]:
         column = np.full(len(dataset), np.nan)
         column[analysis.clean.rows] = values
         added.append(Variable(name, Cells.of_numbers(column), value_labels={} if name == names[2] else labels))
+    if spelled and analysis.class_names != analysis.class_codes:
+        titles = unique_names([_("{name} name").format(name=each) for each in names[:2]], [*dataset.names, *names])
+        for title, numbered in zip(titles, added[:2], strict=True):
+            codes = np.nan_to_num(numbered.numbers).astype(np.intp)
+            added.append(Variable(title, Cells.of_text(text_array([None, *analysis.class_names]).take(codes))))
     return [*dataset.variables, *added]
 
 
 def save_data(path: Path, dataset: Dataset, analysis: Analysis | None, progress: Progress) -> None:
     refuse_source(path, dataset.source)
     progress.begin(_("Saving {name}").format(name=path.name))
-    variables = with_classes(dataset, analysis)
-    if path.suffix.lower() == ".sav":
+    is_spss = path.suffix.lower() == ".sav"
+    variables = with_classes(dataset, analysis, spelled=not is_spss)
+    if is_spss:
         with replacing(path) as draft:
             _write_spss(draft, variables)
     else:

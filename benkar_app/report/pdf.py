@@ -1,5 +1,6 @@
 """The report as a PDF file, laid out by Qt."""
 
+import re
 from html import escape
 from pathlib import Path
 
@@ -107,6 +108,8 @@ def _document(group: list[Block], writer: QPdfWriter, width: int) -> QTextDocume
             html.append(_table(block))
         else:
             text = "• " * (block.style == "bullet") + escape(block.text).replace("\n", "<br>")
+            if block.style == "code":  # a line must not end at an option's dashes
+                text = re.sub(r"--\S{1,30}", r"<nobr>\g<0></nobr>", text)
             html.append(f'<p style="margin-top: 4px; margin-bottom: 4px; {_STYLES[block.style]}">{text}</p>')
     # Qt drops the margin above a document's first paragraph.
     lead = '<p style="font-size: 4px; margin: 0">&nbsp;</p>' * (

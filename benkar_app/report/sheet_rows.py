@@ -78,7 +78,9 @@ def _contents(cells: Cells) -> pa.Array:
     infinite = np.isinf(cells.numbers)
     if not cells.has_text and not infinite.any():
         return contents
-    text = pc.utf8_slice_codeunits(pc.coalesce(cells.text, pc.if_else(infinite, digits, None)), 0, _LONGEST_TEXT)
+    text = pc.coalesce(cells.text, pc.if_else(infinite, digits, None))
+    cut = _join(pc.utf8_slice_codeunits(text, 0, _LONGEST_TEXT - 1), "…")
+    text = pc.if_else(pc.greater(pc.utf8_length(text), _LONGEST_TEXT), cut, text)
     text = pc.replace_substring_regex(text, NOT_IN_XML, "\ufffd")
     text = pc.replace_substring_regex(text, "_(x[0-9A-Fa-f]{4}_)", r"_x005F_\1")  # Excel's own escape
     for sign, escaped in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\r", "&#13;")):

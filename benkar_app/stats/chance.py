@@ -40,6 +40,12 @@ class SurrogateTest:
     def significant(self) -> bool:
         return self.p_value <= ALPHA
 
+    @property
+    def is_close(self) -> bool:
+        """Whether so few surrogates leave the outcome to the luck of the seed."""
+        count, spread = len(self.surrogates), self.surrogates.std()
+        return bool(count < 199 and 0.8 * spread < self.observed - self.mean < 2.7 * spread)
+
 
 @dataclass(frozen=True)
 class Chance:

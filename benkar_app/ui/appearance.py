@@ -49,6 +49,7 @@ _QT_TEXTS = {
         N_("Type"),
         N_("Date Modified"),
         N_("Computer"),
+        N_("Folder"),
         N_("Back"),
         N_("Forward"),
         N_("Parent Directory"),

@@ -1,13 +1,15 @@
-"""The strip under the tabs: a problem with the data and how to mend it, or word that a result is out of date."""
+"""The strip under the tabs: a problem and how to mend it, word that a result is out of date, or an offer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from benkar_app.analysis.suitability import better_method
+from benkar_app.analysis.wording import close_call
 from benkar_app.data import edits
+from benkar_app.data.roles import guess_roles
 from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
@@ -29,7 +31,7 @@ class Banner(QFrame):
         self.text, self.buttons = label(), list[QPushButton]()
         self._row = row((self.text, 1), margin=8)
         self._showing: object = None
-        self._declined: object = None
+        self._declined: set[object] = set()
         self.setLayout(self._row)
         self.setObjectName("banner")
         self.hide()
@@ -38,9 +40,8 @@ class Banner(QFrame):
     def refresh(self) -> None:
         session = self.session
         stale = bool(session.history and session.shown and not session.analysis and not session.is_running)
-        better = better_method(session.table, session.settings) if session.table else None
-        better = None if (session.dataset.source if better else None, better) == self._declined else better
-        showing, problem = session.problem or stale or better, session.problem
+        offer = next((each for each in self._offers() if (session.dataset.source, each[0]) not in self._declined), None)
+        showing, problem = session.problem or stale or (offer and offer[0]), session.problem
         self.setVisible(bool(showing))
         if showing == self._showing or not showing:
             self._showing = showing
@@ -50,9 +51,8 @@ class Banner(QFrame):
         text = _("The data or the settings have changed, so these results are out of date.")
         if problem:
             text, remedies = str(problem), self._remedies(problem)
-        elif better and not stale:
-            text, use = better[1], _("Use {method}").format(method=better[0].upper())
-            remedies = {use: partial(self._use, better[0]), _("Keep this method"): partial(self._decline, better)}
+        elif offer and not stale:
+            text, remedies = offer[0], offer[1] | {_("No, thanks"): partial(self._decline, offer[0])}
         asks = problem is None or problem.code == "missing-code"
         colour = blend(theme().background, theme().doubtful if asks else theme().bad, 0.2)
         self.setStyleSheet(f"#banner {{ background: {colour}; border-radius: 4px }}")
@@ -64,13 +64,33 @@ class Banner(QFrame):
         for new in self.buttons:
             self._row.addWidget(new)
 
+    def _offers(self) -> Iterator[tuple[str, Remedies]]:
+        """Choices that are probably better, but that only the user can make."""
+        session = self.session
+        if not session.table:
+            return
+        settings, roles = session.settings, session.settings.roles()
+        if better := better_method(session.table, settings):
+            yield better[1], {_("Use {method}").format(method=better[0].upper()): partial(self._use, better[0])}
+        wording = {
+            "weight": (_("“{column}” looks like a survey weight, and is not applied."), _("Weight by it")),
+            "partition": (_("“{column}” looks like a set of classes made elsewhere."), _("Evaluate them")),
+        }
+        for name, guess in guess_roles(session.dataset, settings.method == "mca").items():
+            if guess.perhaps and name not in roles and guess.perhaps not in roles.values():
+                text, action = wording[guess.perhaps]
+                yield text.format(column=name), {action: partial(give_role, session, [name], guess.perhaps)}
+        if session.analysis and (text := close_call(session.analysis)):
+            yield text, {_("Use 999"): partial(session.configure, surrogates=999)}
+
     def _use(self, method: Method) -> None:
         session = self.session
         session.use(session.settings.with_method(method, session.dataset), _("Method"))
-        session.run()
+        if session.shown:  # before the first Run, the user may still be choosing variables
+            session.run()
 
-    def _decline(self, advice: object) -> None:
-        self._declined = (self.session.dataset.source, advice)
+    def _decline(self, text: str) -> None:
+        self._declined.add((self.session.dataset.source, text))
         self.refresh()
 
     def _remedies(self, problem: InputError) -> Remedies:

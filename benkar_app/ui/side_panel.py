@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLineEdit, QMenu, QToolButton, QWidget
 
 from benkar_app.analysis.study import Plan
-from benkar_app.analysis.wording import unstable
+from benkar_app.analysis.wording import stability_sentence
 from benkar_app.data.dataset import unique_names
 from benkar_app.errors import InputError
 from benkar_app.i18n import _, ngettext
@@ -102,7 +102,7 @@ class SidePanel(QWidget):
             self.headline.setText(headline if session.analysis or session.is_running else _("Out of date"))
             lines = [_("Clearly in a class: {share:.1%}").format(share=benkar.verdict_share)]
             lines += [_("The same by chance: {share:.1%}").format(share=test.mean)] if test else []
-            self.figures.setText("\n".join(filter(None, (*lines, unstable(analysis)))))
+            self.figures.setText("\n".join(filter(None, (*lines, stability_sentence(analysis)))))
             self.figures.setEnabled(session.analysis is not None or session.is_running)
 
     def add_plan(self) -> None:

@@ -146,7 +146,7 @@ def test_long_work_is_announced_before_it_starts():
     def refuse(forecast):
         raise forecast
 
-    analysis = quick(ratings(0, 6000, 12), classes=4, scheme="leave-one-out")
+    analysis = quick(ratings(0, 20_000, 12), classes=4, scheme="leave-one-out")
     with pytest.raises(Exception, match="svm") as caught:
         validate(analysis, ["svm"], (), Progress(on_long=refuse))
     assert wording.quicker(caught.value, analysis.settings)[1] == {"scheme": "holdout"}

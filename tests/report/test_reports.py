@@ -1,4 +1,5 @@
 import zipfile
+from dataclasses import replace
 
 import docx
 import numpy as np
@@ -11,6 +12,8 @@ from numpy.testing import assert_allclose
 
 from benkar_app import InputError, export
 from benkar_app.analysis import wording
+from benkar_app.analysis.running import run
+from benkar_app.analysis.settings import ClassStyle
 from benkar_app.analysis.tables import SPECS, available
 from benkar_app.analysis.tables.model import TWO, DataColumn, Table, numbers, texts
 from benkar_app.analysis.validation import validate
@@ -79,6 +82,12 @@ def test_text_that_looks_like_excels_escape_stays_as_typed(tmp_path):
     table = Table("T", "", [texts("x", labels), numbers("n", [1, 2, 3], TWO)])
     excel.write_table(path := tmp_path / "out.xlsx", table, Progress())
     assert read(path).dataset["x"].cells.text.to_pylist() == labels
+
+
+def test_text_too_long_for_excel_shows_where_it_was_cut(tmp_path):
+    table = Table("T", "", [texts("x", ["α" * 32_767, "β" * 40_000])])
+    excel.write_table(path := tmp_path / "out.xlsx", table, Progress())
+    assert [cell.value for cell in openpyxl.load_workbook(path).active["A"][1:]] == ["α" * 32_767, "β" * 32_766 + "…"]
 
 
 def test_a_long_or_wide_table_goes_on_in_another_sheet(analysis, tmp_path, monkeypatch):
@@ -165,3 +174,12 @@ def test_the_source_is_never_written_to(tmp_path):
     with pytest.raises(InputError, match="never overwritten"):
         save_data(tmp_path / ".." / tmp_path.name / "in.xlsx", analysis.dataset, analysis, Progress())
     assert source.read_bytes() == before
+
+
+def test_class_names_are_saved_with_the_data(tmp_path):
+    first = of_file(INPUTS / "survey-blanks.csv", classes=3)
+    named = run(first.dataset, replace(first.settings, styles=(ClassStyle(first.class_keys[1], "Owls"),)))
+    save_data(path := tmp_path / "out.csv", named.dataset, named, Progress())
+    saved = read(path).dataset
+    pairs = zip(*(saved[name].cells.as_text().to_pylist() for name in ("FACOR", "FACOR name")), strict=True)
+    assert set(pairs) == {("1", "K1"), ("2", "K2 Owls"), ("3", "K3"), ("", "")}

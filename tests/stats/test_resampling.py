@@ -232,3 +232,10 @@ def test_a_script_with_no_main_guard_runs_once(tmp_path):
         "start",
         "3",
     ]
+
+
+@pytest.mark.parametrize(
+    ("observed", "count", "close"), [(0.5, 19, False), (0.6, 19, True), (0.9, 19, False), (0.6, 999, False)]
+)
+def test_a_result_near_the_edge_of_few_surrogates_is_a_close_call(observed, count, close):
+    assert SurrogateTest(observed, np.linspace(0.4, 0.6, count)).is_close is close

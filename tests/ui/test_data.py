@@ -4,10 +4,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from benkar_app.analysis import wording
 from benkar_app.analysis.settings import ClassStyle
 from benkar_app.ui import session as session_module
 from benkar_app.ui.documents import recent_files
-from tests.support import INPUTS
+from tests.support import INPUTS, ratings
 from tests.support import named as named_table
 
 SURVEY = (INPUTS / "survey.csv").read_text("utf-8")
@@ -225,4 +226,23 @@ def test_measurements_get_the_offer_of_pca_before_the_run(user):
     values = np.random.default_rng(0).uniform(1, 2, (40, 3)).round(2) * [1, 40, 900]
     user.open(user.write(named_table(values).round(1).to_csv(index=False)), run=False)
     user.press("Use PCA")
-    assert (user.session.analysis.settings.method, user.window.banner.isVisible()) == ("pca", False)
+    assert (user.session.settings.method, user.session.shown, user.window.banner.isVisible()) == ("pca", None, False)
+
+
+def test_rows_of_zeros_in_ratings_are_pointed_out_and_pca_keeps_them(user):
+    values = ratings(0, 60, 4) - 1
+    values[:20] = 0
+    user.open(user.write(named_table(values).to_csv(index=False)))
+    assert "33% of the rows answered 0 throughout" in user.window.banner.text.text()
+    assert "33% of the rows were set aside" in " ".join(wording.advice(user.session.analysis))
+    user.press("Use PCA")
+    assert len(user.session.analysis.rows) == 60
+
+
+def test_a_likely_weight_and_partition_are_each_one_click_away(user):
+    frame = named_table(ratings(0, 60, 4)).assign(weight=np.linspace(0.5, 1.5, 60).round(2), kmeans=[1, 2, 3] * 20)
+    user.open(user.write(frame.to_csv(index=False)), run=False)
+    user.press("Weight by it")
+    user.press("Evaluate them")
+    user.command("run")
+    assert wording.scope(user.session.analysis).endswith("3 classes · taken from kmeans · weighted by weight")

@@ -224,7 +224,7 @@ def test_switching_to_greek_keeps_the_work_and_translates_qts_buttons(user):
     assert user.session.analysis is before
     assert user.window.tabs.tabText(1) == "Δενδρόγραμμα"
     assert "81,2%" in user.window.side.figures.text()
-    assert "δεν" in user.window.results.pages["verdict"].notes.text()
+    assert "λείπει" in user.window.results.pages["verdict"].notes.text()
     user.command("missing")
     user.press("Ακύρωση")
     assert user.dialog is None

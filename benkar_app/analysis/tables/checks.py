@@ -171,13 +171,14 @@ def stability(analysis: Analysis) -> Built:
 def _interval_table(analysis: Analysis, first: Column, found: list[Interval], style: Format) -> Built:
     reading = _(
         "± one standard deviation is a spread. The parametric and percentile intervals are 95% intervals for the "
-        "population's value; each is stretched on one side to take in the bias that resampling showed."
+        "population's value; each is stretched on one side by a cautious allowance for bias, which is often "
+        "several times the bias itself."
     )
     columns = [first, numbers(_("Observed"), [each.observed for each in found], style)]
     columns.append(numbers(_("± 1 SD"), [each.deviation for each in found], style))
     if analysis.settings.replicates < 39:
         return _("A 95% interval needs at least 39 resamples."), columns
-    titles = (_("Parametric from"), _("Parametric to"), _("Percentile from"), _("Percentile to"), _("Bias"))
+    titles = (_("Parametric from"), _("Parametric to"), _("Percentile from"), _("Percentile to"), _("Allowance"))
     ends = np.array([(*each.parametric, *each.percentile, each.bias) for each in found])
     return reading, columns + [numbers(title, values, style) for title, values in zip(titles, ends.T, strict=True)]
 

@@ -49,14 +49,14 @@ class PlaneTab(ResultTab):
             action.triggered.connect(self.refresh)
         menu.addSeparator()
         groups = {
-            "outline": (_("Class outlines"), {"none": _("None"), "hull": _("Hulls"), "ellipse": _("Ellipses")}),
+            "outline": (_("Class outlines"), {"none": _("Off"), "hull": _("Hulls"), "ellipse": _("Ellipses")}),
             "labels": (
                 _("Labels"),
                 {
                     "auto": _("Where there is room"),
                     "contribution": _("Contribution above average"),
                     "cosine": _("cos² of 0.5 or more"),
-                    "none": _("None"),
+                    "none": _("Off"),
                 },
             ),
             "principal": (

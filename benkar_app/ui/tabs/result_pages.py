@@ -78,7 +78,9 @@ class VerdictPage(Page):
         self.histogram.present(analysis)
         self.classes.present(SPECS["classes"].build(analysis), current)
         view = self.classes.view
-        view.setFixedHeight(min(analysis.k, 7) * view.rowHeight(0) + view.horizontalHeader().height() + 4)
+        header = view.horizontalHeader()
+        scroll_bar = view.horizontalScrollBar().sizeHint().height() * (header.length() > self.width())
+        view.setFixedHeight(min(analysis.k, 7) * view.rowHeight(0) + header.height() + scroll_bar + 4)
 
 
 class MeaningPage(Page):

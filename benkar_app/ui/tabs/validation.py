@@ -63,14 +63,11 @@ class ValidationPage(QWidget):
         self._analysis: Analysis | None = None
 
     def _start(self) -> None:
-        steps = {
-            "chance": validation.check_chance,
-            "svm": validation.check_svm,
-            "stability": validation.check_stability,
-            "classes": validation.check_classes,
-        }
-        pair = tuple(box.currentData() for box in self.pair)
-        self.session.check(self.kind, steps.get(self.kind) or partial(validation.check_information, pair=pair))
+        if self.pair:
+            pair = tuple(box.currentData() for box in self.pair)
+            self.session.check(self.kind, partial(validation.check_information, pair=pair))
+        else:
+            self.session.check(self.kind, validation.STEPS[self.kind][1])
 
     def present(self, analysis: Analysis) -> None:
         session, kind, settings = self.session, self.kind, self.session.settings
@@ -129,9 +126,22 @@ class ValidationTab(ResultTab):
         self.pages = {kind: ValidationPage(self.session, kind) for kind in _TITLES}
         for kind, page in self.pages.items():
             self.tabs.setTabToolTip(self.tabs.addTab(scrolling(page), _(_TITLES[kind])), _(answers.QUESTIONS[kind]))
+        self.run_all = button(_("Run the first four"), self._run_all)
+        self.tabs.setCornerWidget(self.run_all)
         self.tabs.currentChanged.connect(self.refresh_if_shown)
         self.session.engine.activity.connect(self.refresh_if_shown)
         return column(self.tabs, margin=4)
 
+    def _waiting(self) -> list[Kind]:
+        analysis = self.session.analysis
+        return [
+            kind for kind in (validation.lacking(analysis) if analysis else ()) if not self.session.is_checking(kind)
+        ]
+
+    def _run_all(self) -> None:
+        for kind in self._waiting():
+            self.session.check(kind, validation.STEPS[kind][1])
+
     def present(self, analysis: Analysis) -> None:
+        self.run_all.setEnabled(bool(self._waiting()))
         list(self.pages.values())[self.tabs.currentIndex()].present(analysis)

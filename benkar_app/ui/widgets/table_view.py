@@ -187,8 +187,8 @@ class TableView(QTableView):
         self.viewport().update()
         self.verticalHeader().viewport().update()
 
-    def widest(self, _place: int) -> int:
-        return 340
+    def widest(self, place: int) -> int:
+        return 170 if self.source.table.columns[place].colours else 340
 
     def _fit(self) -> None:
         metrics, table = self.fontMetrics(), self.source.table
