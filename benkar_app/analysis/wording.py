@@ -73,7 +73,7 @@ def stability_sentence(analysis: Analysis) -> str:
     if not analysis.stability:
         return ""
     least = analysis.stability.jaccard(analysis.k).mean(axis=0).min()
-    stable = _("Every class is stable under resampling (Jaccard {least:.2f} or more).")
+    stable = _("Every class is stable under resampling (lowest Jaccard {least:.2f}).")
     unsure = _("Not every class is clearly stable under resampling (lowest Jaccard {least:.2f}).")
     return unstable(analysis) or (stable if least >= THRESHOLDS[1] else unsure).format(least=least)
 
