@@ -22,7 +22,7 @@ HOW: dict[Kind, str] = {
     ),
     "svm": N_(
         "A support vector machine learns the classes from part of the rows and is tested on the rest. DIS classes "
-        "have flat borders and are always the easier to learn: this measures separability, not correctness."
+        "have flat borders and are usually the easier to learn: this measures separability, not correctness."
     ),
     "stability": N_(
         "The whole analysis is run again on bootstrap resamples. A class is stable if a class with much the same "
@@ -163,7 +163,11 @@ def _information(analysis: Analysis) -> list[str]:
         mean=test.mean,
         p=wording.p_text(test.p_value),
     )
-    lines = [(_("Yes.") if test.significant else _("There is no sign of it.")) + " " + text[0].upper() + text[1:]]
+    lines = [
+        (_("Yes.") if test.significant else _("There is no sign of it."))
+        + " "
+        + (text if relation.first.title in analysis.dataset else text[0].upper() + text[1:])
+    ]
     if relation.circular:
         lines.append(
             _("This variable helped to build the classes, so the figure only describes them and p is no test.")

@@ -45,7 +45,7 @@ def _crossing(first: Analysis, second: Analysis) -> tuple[Floats, int]:
 def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
     table, count = _crossing(first, second)
     reading = _(
-        "Adjusted Rand index: {index:.3f} (1 for the same classes, 0 for unrelated ones), over the {count:,} rows in "
+        "Adjusted Rand index: {index:z.3f} (1 for the same classes, 0 for unrelated ones), over the {count:,} rows in "
         "both. Lines: {first}. Columns: {second}."
     ).format(index=adjusted_rand(table), count=count, first=names[0], second=names[1])
     columns = [class_column(first, names[0]), *map(counts, second.class_names, table.T)]

@@ -12,7 +12,7 @@ from benkar_app.arrays import Floats
 from benkar_app.data import edits
 from benkar_app.data.cells import text_array
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, TOTAL_ROW, ask_about_codes, category_names, read_column
-from benkar_app.data.dataset import Dataset, RowUse, fold
+from benkar_app.data.dataset import Dataset, RowUse, Variable, fold
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 from benkar_app.stats.benkar import distances_to, memberships
@@ -20,7 +20,7 @@ from benkar_app.stats.benkar import distances_to, memberships
 
 def classify_new(analysis: Analysis, other: Dataset) -> Table:
     """Columns are matched by name. A row that cannot be placed stays in the table, with the reason."""
-    other = _matched(analysis, other)
+    source, other = other, _matched(analysis, other)
     label = analysis.settings.id or ""
     label = label if label in other else Settings(columns=analysis.clean.columns).settled(other).id or ""
     selection, wanted = replace(analysis.clean.selection, label=label), other.row_use != RowUse.TOTAL
@@ -68,25 +68,36 @@ def classify_new(analysis: Analysis, other: Dataset) -> Table:
         texts(_("Why not placed"), reasons, why),
     ]
     reading = reading.format(placed=placed.sum(), count=len(table), name=other.name)
-    if turned := [name for name in analysis.clean.columns if analysis.dataset[name].reversals]:
+    if turned := [
+        name
+        for name in analysis.clean.columns
+        if (ours := analysis.dataset[name]).reversals and not _is_as_saved(ours, source)
+    ]:
         reading += " " + _("These scales were first reversed, as in the analysed data: {names}.").format(
             names=", ".join(turned)
         )
     return Table(_("New rows"), reading, result)
 
 
+def _is_as_saved(ours: Variable, other: Dataset) -> bool:
+    """Whether `other` has the column reversed already, as Save data writes it."""
+    return ours.name not in other and ours.marked(ours.name) in other
+
+
 def _matched(analysis: Analysis, other: Dataset) -> Dataset:
     """`other` with the active columns under the analysis's names, recoded as the analysed data was."""
     renamed, lacking = {}, []
     for name in analysis.clean.columns:
+        ours = analysis.dataset[name]
+        as_saved = _is_as_saved(ours, other)
         try:
-            theirs, ours = other[name], analysis.dataset[name]
+            theirs = other[ours.marked(name) if as_saved else name]
         except InputError:
             lacking.append(name)
             continue
         theirs = replace(theirs, missing_codes=(*theirs.missing_codes, *ours.missing_codes), reversals=())
         recoded = replace(other, variables=(theirs,))
-        for low, high in ours.reversals:
+        for low, high in () if as_saved else ours.reversals:
             recoded = edits.reverse_scale(recoded, [theirs.name], low, high)
         if ours.value_labels and theirs.cells.is_word.any():
             numbers = {fold(text): number for number, text in ours.value_labels.items()}

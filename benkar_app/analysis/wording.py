@@ -57,9 +57,18 @@ def headline(analysis: Analysis) -> str:
 def tone(analysis: Analysis) -> str:
     """good, doubtful or bad. A verdict that chance alone would reach is never good."""
     test = analysis.verdict_test
-    if analysis.verdict == "not satisfactory" or (test and not test.significant):
+    if analysis.verdict == "not satisfactory" or (
+        test and not test.significant and not _has_few_counted_rows(analysis)
+    ):
         return "bad"
-    return "good" if analysis.verdict == "satisfactory" and test and not unstable(analysis) else "doubtful"
+    good = analysis.verdict == "satisfactory" and test and test.significant and not unstable(analysis)
+    return "good" if good else "doubtful"
+
+
+def _has_few_counted_rows(analysis: Analysis) -> bool:
+    """Whether a failure to beat chance is only what a small contingency table leads one to expect."""
+    test = analysis.verdict_test
+    return bool(analysis.is_contingency and test and not test.significant and len(analysis.unit_of_row) < 50)
 
 
 def unstable(analysis: Analysis) -> str:
@@ -104,6 +113,8 @@ def explanation(analysis: Analysis) -> list[str]:
     )
     sentences = [share.format(share=benkar.verdict_share, edge=benkar.verdict_edge), chance_sentence(analysis)]
     agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
+    if _has_few_counted_rows(analysis):
+        sentences.append(_("With so few rows even random tables form tidy classes, so judge these by their stability."))
     sentences += [close_call(analysis), stability_sentence(analysis) or _only_links(analysis)]
     sentences.append(agreement.format(share=benkar.agreement))
     if analysis.settings.partition and benkar.agreement > 0.95:
@@ -118,15 +129,6 @@ def explanation(analysis: Analysis) -> list[str]:
             moved.format(share=benkar.confident_share, edge=benkar.confident_edge, held=benkar.verdict_edge)
         )
     sentences.append(independence(analysis))
-    if (
-        analysis.is_contingency
-        and (test := analysis.verdict_test)
-        and not test.significant
-        and len(analysis.unit_of_row) < 50
-    ):
-        sentences[-1] += " " + _(
-            "With so few rows even random tables form tidy classes, so judge these by their stability."
-        )
     return [sentence for sentence in sentences if sentence]
 
 
@@ -174,7 +176,8 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 5) -
     blank = [place for place, (message, _column) in enumerate(clean.causes) if message == NO_VALUE]
     groups = {reason: [place] for place, reason in enumerate(clean.reasons) if len(blank) < 3 or place not in blank}
     groups |= {_("an answer is missing"): blank} if len(blank) >= 3 else {}
-    aside, lines = np.flatnonzero(clean.reason_of_row >= 0), []
+    aside = np.flatnonzero(clean.reason_of_row >= 0)
+    lines = [_("Kept by a filter: {rule}").format(rule=rule) for rule in clean.dataset.filters]
     for reason, places in groups.items():
         rows = aside[np.isin(clean.reason_of_row[aside], places)]
         wording = ngettext(

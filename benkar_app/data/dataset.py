@@ -76,7 +76,11 @@ class Variable:
     @property
     def short_title(self) -> str:
         title = self.title if len(self.title) <= 48 or not self.label else self.title[:47] + "…"
-        return _("{name} (reversed)").format(name=title) if len(self.reversals) % 2 else title
+        return self.marked(title)
+
+    def marked(self, name: str) -> str:
+        """So that nobody takes reversed answers for the original ones."""
+        return _("{name} (reversed)").format(name=name) if len(self.reversals) % 2 else name
 
     @cached_property
     def _spellings(self) -> list[str]:
@@ -181,6 +185,7 @@ class Dataset:
     source: Path | None = None
     notes: tuple[str, ...] = ()  # lines around the table, such as its title and footnotes
     arguments: tuple[str, ...] = ()  # with which `benkar run` reads the same; none once it has been edited
+    filters: tuple[str, ...] = ()  # in words, the rules that filtered rows out
 
     def __len__(self) -> int:
         return len(self.row_use)

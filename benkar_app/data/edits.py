@@ -63,11 +63,14 @@ def delete_rows(dataset: Dataset, rows: Ints) -> Dataset:
 def use_rows(dataset: Dataset, rows: Ints | Mask, use: RowUse) -> Dataset:
     row_use = dataset.row_use.copy()
     row_use[rows] = use
-    return replace(dataset, row_use=row_use)
+    # Once a row has been put back, the filters no longer describe who is in.
+    restored = ((dataset.row_use == RowUse.FILTERED_OUT) & (row_use == RowUse.ACTIVE)).any()
+    return replace(dataset, row_use=row_use, filters=() if restored else dataset.filters)
 
 
-def keep_only(dataset: Dataset, rows: Mask) -> Dataset:
-    """Filter every other active row out."""
+def keep_only(dataset: Dataset, rows: Mask, rule: str) -> Dataset:
+    """Filter every other active row out. `rule` says in words who stays."""
+    dataset = replace(dataset, filters=(*dataset.filters, rule))
     return use_rows(dataset, ~rows & (dataset.row_use == RowUse.ACTIVE), RowUse.FILTERED_OUT)
 
 

@@ -133,6 +133,7 @@ def _describe(dataset: Dataset) -> dict[str, Any]:
         "name": dataset.name,
         "source": source,
         "notes": dataset.notes,
+        "filters": dataset.filters,
         "rows": dataset.row_use,
         "variables": variables,
     }
@@ -165,7 +166,8 @@ def _restore(data: dict[str, Any]) -> Dataset:
             )
         )
     source = Path(data["source"]) if data["source"] else None
-    dataset = Dataset(tuple(variables), rows, str(data["name"]), source, tuple(map(str, data["notes"])))
+    notes, filters = (tuple(map(str, data[key])) for key in ("notes", "filters"))
+    dataset = Dataset(tuple(variables), rows, str(data["name"]), source, notes, filters=filters)
     if not len(rows) or not 0 < len(dataset.names) == len(variables) or not np.isin(rows, list(RowUse)).all():
         raise ValueError("data")
     return dataset

@@ -38,7 +38,7 @@ class Chart(Canvas):
         self.label(
             plot,
             [
-                Label(value, place, text, self.theme.text, places=RIGHT, gap=2)
+                Label(value, place, text, self.theme.text, places=(*RIGHT, (-1, 0)), gap=2, backed=True)
                 for place, (value, text) in enumerate(zip(values, texts, strict=True))
             ],
         )

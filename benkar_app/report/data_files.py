@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +26,13 @@ def with_classes(dataset: Dataset, analysis: Analysis | None, spelled: bool = Fa
 
     With `spelled`, for a file that has no value labels, classes that have names get columns of those too.
     """
+    titles = unique_names(each.marked(each.name) for each in dataset.variables)
+    given = [
+        replace(each, name=title, label=each.label and each.marked(each.label), reversals=())
+        for each, title in zip(dataset.variables, titles, strict=True)
+    ]
     if analysis is None:
-        return list(dataset.variables)
+        return given
     added, labels = [], {float(number): name for number, name in enumerate(analysis.class_names, 1)}
     names = unique_names(["FACOR", "DIS", _("Probability")], dataset.names)
     for name, values in zip(names, (analysis.classes, analysis.nearest, analysis.max_probability), strict=True):
@@ -38,7 +44,7 @@ def with_classes(dataset: Dataset, analysis: Analysis | None, spelled: bool = Fa
         for title, numbered in zip(titles, added[:2], strict=True):
             codes = np.nan_to_num(numbered.numbers).astype(np.intp)
             added.append(Variable(title, Cells.of_text(text_array([None, *analysis.class_names]).take(codes))))
-    return [*dataset.variables, *added]
+    return [*given, *added]
 
 
 def save_data(path: Path, dataset: Dataset, analysis: Analysis | None, progress: Progress) -> None:

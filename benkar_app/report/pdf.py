@@ -1,6 +1,6 @@
 """The report as a PDF file, laid out by Qt."""
 
-import re
+import textwrap
 from html import escape
 from pathlib import Path
 
@@ -108,8 +108,8 @@ def _document(group: list[Block], writer: QPdfWriter, width: int) -> QTextDocume
             html.append(_table(block))
         else:
             text = "• " * (block.style == "bullet") + escape(block.text).replace("\n", "<br>")
-            if block.style == "code":  # a line must not end at an option's dashes
-                text = re.sub(r"--\S{1,30}", r"<nobr>\g<0></nobr>", text)
+            if block.style == "code":  # Qt would end a line at an option's dashes
+                text = "<br>".join(map(escape, textwrap.wrap(block.text, 90, break_on_hyphens=False)))
             html.append(f'<p style="margin-top: 4px; margin-bottom: 4px; {_STYLES[block.style]}">{text}</p>')
     # Qt drops the margin above a document's first paragraph.
     lead = '<p style="font-size: 4px; margin: 0">&nbsp;</p>' * (

@@ -44,7 +44,7 @@ class SurrogateTest:
     def is_close(self) -> bool:
         """Whether so few surrogates leave the outcome to the luck of the seed."""
         count, spread = len(self.surrogates), self.surrogates.std()
-        return bool(count < 199 and 0.8 * spread < self.observed - self.mean < 2.7 * spread)
+        return bool(count < 199 and self.p_value <= 0.25 and 0.8 * spread < self.observed - self.mean < 2.7 * spread)
 
 
 @dataclass(frozen=True)

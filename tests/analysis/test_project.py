@@ -20,14 +20,13 @@ from benkar_app.analysis.study import Plan, Project, Study, load_project, save_p
 from benkar_app.analysis.tables import available
 from benkar_app.analysis.validation import validate
 from benkar_app.data import edits
-from benkar_app.data.dataset import RowUse
 from benkar_app.data.reading import read
 from benkar_app.progress import Progress
 from tests.support import INPUTS
 
 
 def sample_project():
-    dataset = edits.use_rows(read(INPUTS / "survey.sav").dataset, np.array([4]), RowUse.FILTERED_OUT)
+    dataset = edits.keep_only(read(INPUTS / "survey.sav").dataset, np.arange(51) != 4, "all but I5")
     dataset = edits.insert_column(dataset, 6, "Notes", edits.typed(["καλό", "ναι", "007"] * 17, "."))
     study = Study.of(
         replace(dataset, source=None), Settings(classes=3, seed=7, replicates=40, repeats=4, supplementary=())
@@ -80,6 +79,7 @@ def test_the_sample_of_format_1_still_opens_whole():
     first, dataset = loaded.results[0], loaded.study.dataset
     assert [plan.name for plan in loaded.study.plans] == ["Analysis 1", "Three questions", "Not run"]
     assert (len(dataset), dataset["D1"].label, dataset["D1"].missing_codes) == (51, "Αξιοθέατα", (9,))
+    assert dataset.filters == ("all but I5",)
     assert dataset["Notes"].cells.as_text().to_pylist()[:3] == ["καλό", "ναι", "007"]
     assert [entry["name"] for entry in first.set_aside] == ["I5", "I49", "I50", "I51", "Notes"]
     assert (first.class_names[1], first.class_colours[1], first.settings.seed) == ("K2 Νυχτόβιοι", "#112233", 7)

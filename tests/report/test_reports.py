@@ -12,11 +12,13 @@ from numpy.testing import assert_allclose
 
 from benkar_app import InputError, export
 from benkar_app.analysis import wording
+from benkar_app.analysis.new_rows import classify_new
 from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import ClassStyle
 from benkar_app.analysis.tables import SPECS, available
 from benkar_app.analysis.tables.model import TWO, DataColumn, Table, numbers, texts
 from benkar_app.analysis.validation import validate
+from benkar_app.data import edits
 from benkar_app.data.cells import Cells
 from benkar_app.data.reading import read
 from benkar_app.errors import Cancelled
@@ -183,3 +185,13 @@ def test_class_names_are_saved_with_the_data(tmp_path):
     saved = read(path).dataset
     pairs = zip(*(saved[name].cells.as_text().to_pylist() for name in ("FACOR", "FACOR name")), strict=True)
     assert set(pairs) == {("1", "K1"), ("2", "K2 Owls"), ("3", "K3"), ("", "")}
+
+
+def test_a_reversed_scale_is_saved_as_such_and_is_not_reversed_again_when_classified(tmp_path):
+    first = of_file(INPUTS / "survey.csv", classes=3)
+    analysis = run(edits.reverse_scale(first.dataset, first.columns[:1], 1, 5), first.settings)
+    save_data(path := tmp_path / "out.xlsx", analysis.dataset, analysis, Progress())
+    saved = read(path).dataset
+    assert saved.names[1] == f"{first.columns[0]} (reversed)"
+    for data in (saved, first.dataset):
+        assert_allclose(classify_new(analysis, data).to_frame()["Probability"], analysis.max_probability)

@@ -239,3 +239,4 @@ def test_a_script_with_no_main_guard_runs_once(tmp_path):
 )
 def test_a_result_near_the_edge_of_few_surrogates_is_a_close_call(observed, count, close):
     assert SurrogateTest(observed, np.linspace(0.4, 0.6, count)).is_close is close
+    assert not SurrogateTest(1.0, np.repeat([0.5, 1.0], [10, 9])).is_close  # above the mean, but p = 0.5

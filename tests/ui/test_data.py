@@ -114,6 +114,7 @@ def test_a_messy_survey_is_prepared_without_leaving_the_window(user):
     analysis = user.session.analysis
     assert (analysis.settings.method, analysis.columns) == ("ca", ["Q1 reversed", "Q2", "Q3"])
     assert analysis.clean.values.tolist() == np.column_stack((5 - answers[:, 0], answers[:, 1:] + 1))[1::2].tolist()
+    assert wording.left_out(analysis)[0].startswith("Kept by a filter: Sex: ")
     assert analysis.benkar.total == sum(1 + row % 3 for row in range(1, 60, 2))
     assert "Age (bands)=30 to under 50" in analysis.table("test_values")["Variable"].tolist()
 
@@ -246,3 +247,25 @@ def test_a_likely_weight_and_partition_are_each_one_click_away(user):
     user.press("Evaluate them")
     user.command("run")
     assert wording.scope(user.session.analysis).endswith("3 classes · taken from kmeans · weighted by weight")
+
+
+def test_a_slip_does_not_stretch_the_scale_to_reverse(user):
+    values = ratings(0, 80, 4)
+    values[3, 2] = 55
+    user.open(user.write(named_table(values).to_csv(index=False)), run=False)
+    user.command("reverse")
+    assert (user.field("Lowest").text(), user.field("Highest").text()) == ("1", "5")
+
+
+def test_a_six_point_scale_gets_no_five_point_numbers_and_a_region_is_no_rating(user):
+    steps = ["Strongly disagree", "Disagree", "Slightly disagree", "Slightly agree", "Agree", "Strongly agree"]
+    rng = np.random.default_rng(0)
+    frame = named_table(rng.choice(steps, (80, 5))).assign(region=rng.integers(1, 6, 80))
+    user.open(user.write(frame.to_csv(index=False)), run=False)
+    user.command("map")
+    table = user.field("Answers")
+    assert [table.item(line, 1).text() for line in range(6)] == [""] * 6
+    for line in range(6):
+        table.item(line, 1).setText(str(steps.index(table.item(line, 0).text()) + 1))
+    user.press("OK")
+    assert (user.session.settings.method, user.session.settings.supplementary) == ("ca", ("region",))

@@ -11,6 +11,8 @@ from benkar_app.analysis.settings import Settings
 from benkar_app.analysis.study import Study
 from benkar_app.data import edits
 from benkar_app.data.dataset import Dataset, fold
+from benkar_app.data.roles import guess_roles
+from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
 from benkar_app.i18n import N_, _
 from benkar_app.ui.dialogs.form import Form, Ticks, as_typed, number_in, numbers_in
@@ -102,7 +104,8 @@ def map_answers(parent: QWidget, session: Session, chosen: list[str]) -> None:
 
     def list_answers() -> None:
         given.update(entries())
-        answers = {answer: given.get(answer, _suggested(answer)) for name in ticks.names() for answer in words[name]}
+        suggested = _suggested([answer for name in ticks.names() for answer in words[name]])
+        answers = {answer: given.get(answer, number) for answer, number in suggested.items()}
         table.setRowCount(len(answers))
         for line, (answer, number) in enumerate(sorted(answers.items(), key=lambda pair: (not pair[1], pair[1]))):
             table.setItem(line, 0, fixed := QTableWidgetItem(answer))
@@ -123,9 +126,12 @@ def map_answers(parent: QWidget, session: Session, chosen: list[str]) -> None:
             )
             words_left = [name for name in settings.columns or () if data[name].kind != "number"]
             if settings.method == "mca" and len(words_left) < len(names) > 1:  # the answers are ratings now
-                settings = replace(
-                    settings.with_role(words_left, "supplementary", data.names), method="ca", blanks="aside"
-                )
+                guesses = guess_roles(data, False)
+                others = [
+                    name for name in settings.columns or () if name not in names and guesses[name].role != "active"
+                ]
+                settings = settings.with_role([*words_left, *others], "supplementary", data.names)
+                settings = replace(settings, method="ca", blanks="aside")
             return study.with_dataset(data).with_plan(replace(plan, settings=settings))
 
         session.edit(_("Map answers to numbers"), change)
@@ -136,8 +142,15 @@ def map_answers(parent: QWidget, session: Session, chosen: list[str]) -> None:
     Form(parent, _("Map answers to numbers"), text, [(_("Variables"), ticks), (_("Answers"), table)], apply)
 
 
-def _suggested(answer: str) -> str:
-    return next((str(number) for number, pattern in _SCALES if re.fullmatch(pattern, fold(answer))), "")
+def _suggested(answers: list[str]) -> dict[str, str]:
+    """A number for each answer of a five-point scale. None at all beside a further step, such as "Slightly agree"."""
+    found = {
+        answer: next((str(number) for number, pattern in _SCALES if re.fullmatch(pattern, fold(answer))), "")
+        for answer in answers
+    }
+    known = {fold(answer) for answer, number in found.items() if number}
+    longer = any(known & set(fold(answer).split()) for answer, number in found.items() if not number)
+    return dict.fromkeys(found, "") if longer else found
 
 
 def reverse_scale(parent: QWidget, session: Session, chosen: list[str]) -> None:
@@ -145,7 +158,8 @@ def reverse_scale(parent: QWidget, session: Session, chosen: list[str]) -> None:
     # The scale's ends are taken from all the active variables: one question may not have drawn every answer.
     active = [name for name in session.settings.columns or () if name in names]
     basis = active if set(chosen) <= set(active) and active else [name for name in chosen if name in names] or names
-    levels = np.concatenate([session.dataset[name].levels for name in basis])
+    slips = likely_missing_codes([session.dataset[name] for name in basis])
+    levels = np.concatenate([np.setdiff1d(session.dataset[name].levels, slips.get(name, ())) for name in basis])
     ticks, low, high = (
         Ticks(names, chosen),
         QLineEdit(as_typed(np.sort(levels)[:1])),
@@ -219,12 +233,14 @@ def filter_rows(parent: QWidget, session: Session, chosen: list[str]) -> None:
         variable = dataset[box.currentData()]
         if by_range():
             keep = (variable.numbers >= number_in(low.text())) & (variable.numbers <= number_in(high.text()))
+            kept = f"{low.text().strip()} … {high.text().strip()}"
         else:
             codes, answers = variable.categories
             keep = np.isin(np.where(codes < 0, len(answers), codes), ticks.places())
+            kept = ", ".join(ticks.names())
         if not keep.any():
             raise InputError(_("That would leave no rows."))
-        session.edit(_("Filter rows"), lambda data: edits.keep_only(data, keep))
+        session.edit(_("Filter rows"), lambda data: edits.keep_only(data, keep, f"{variable.short_title}: {kept}"))
 
     text = _("Only these rows stay in the analysis. Data ▸ Include all rows brings the others back.")
     form = Form(
