@@ -66,7 +66,7 @@ def test_planted_groups_beat_chance_and_independent_answers_say_that_they_do_not
 MACHINES = {
     "linear": SVC(kernel="linear"),
     "rbf": SVC(gamma="auto"),
-    "crammer-singer": LinearSVC(multi_class="crammer_singer", random_state=0),
+    "crammer-singer": LinearSVC(multi_class="crammer_singer", random_state=0, max_iter=100_000),
 }
 
 
