@@ -19,7 +19,7 @@ from benkar_app.analysis.tables.model import Table
 from benkar_app.analysis.warming import inspect, warmed, warmed_dataset
 from benkar_app.arrays import Mask
 from benkar_app.data.cleaning import CleanTable
-from benkar_app.data.dataset import Dataset
+from benkar_app.data.dataset import Dataset, unique_names
 from benkar_app.engine.jobs import Engine
 from benkar_app.errors import InputError, LongWork
 from benkar_app.files import refuse_source
@@ -194,6 +194,12 @@ class Session(QObject):
         edited = work(Progress()) if quick else self.engine.wait_for(work)
         if self.study is study:
             self.commit(edited, label)
+
+    def add_plan(self, settings: Settings) -> None:
+        plans = self.study.plans
+        name = unique_names([_("Analysis {number}").format(number=len(plans) + 1)], [plan.name for plan in plans])[0]
+        key = 1 + max(*(plan.key for plan in plans), *self.results, 0)
+        self.commit(self.study.with_plan(Plan(key, name, settings)), _("New analysis"), key)
 
     def switch(self, key: int) -> None:
         self.current = key

@@ -6,9 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLineEdit, QMenu, QToolButton, QWidget
 
-from benkar_app.analysis.study import Plan
 from benkar_app.analysis.wording import stability_sentence
-from benkar_app.data.dataset import unique_names
 from benkar_app.errors import InputError
 from benkar_app.i18n import _, ngettext
 from benkar_app.ui.dialogs.form import Form
@@ -107,10 +105,7 @@ class SidePanel(QWidget):
 
     def add_plan(self) -> None:
         """It starts as a copy of the present one."""
-        session, plans = self.session, self.session.study.plans
-        name = unique_names([_("Analysis {number}").format(number=len(plans) + 1)], [plan.name for plan in plans])[0]
-        key = 1 + max(*(plan.key for plan in plans), *session.results, 0)
-        session.commit(session.study.with_plan(Plan(key, name, session.settings)), _("New analysis"), key)
+        self.session.add_plan(self.session.settings)
         self._show_variables()
 
     def rename_plan(self) -> None:

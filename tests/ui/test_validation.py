@@ -136,6 +136,10 @@ def test_a_partition_made_elsewhere(user):
     question(user, "Learning")
     user.press("Find out")
     assert user.session.analysis.learning.means[0] < 0.7
+    question(user, "Chance")
+    user.press("Add that analysis")
+    theirs, ours = user.session.named_results().values()
+    assert (theirs.hierarchy, ours.k, ours.columns) == (None, 2, theirs.columns) and ours.chance
 
 
 def test_one_button_runs_the_validations_and_good_stability_reaches_the_verdict(user):

@@ -1,5 +1,6 @@
 """The Validation tab. Each page asks a question, answers it in a sentence and a plot, and has the tables beneath."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
@@ -45,6 +46,7 @@ class ValidationPage(QWidget):
         self.every_k = button(
             _("Add stability"), partial(session.check, "stability", partial(validation.check_stability, every_k=True))
         )
+        self.own_tree = button(_("Add that analysis"), self._add_own_tree)
         self.answer, self.notes = label(size=1.1, bold=True), label(muted=True)
         self.plot, self.tables = PlotFrame(session, check_charts.BY_KIND[kind]), combo({}, self._show_table)
         self.tables.setSizeAdjustPolicy(self.tables.SizeAdjustPolicy.AdjustToContents)
@@ -57,9 +59,8 @@ class ValidationPage(QWidget):
         bar = row(*self._boxes.values(), *pair, self.start, self.every_k, STRETCH)
         self.every_k.setVisible(kind == "classes")
         question, how = label(_(answers.QUESTIONS[kind]), 1.35, bold=True), label(_(answers.HOW[kind]), muted=True)
-        self.setLayout(
-            column(question, how, bar, self.answer, self.notes, (self.findings, 1), (self._filler, 1), margin=8)
-        )
+        said = (self.answer, self.notes, row(self.own_tree, STRETCH))
+        self.setLayout(column(question, how, bar, *said, (self.findings, 1), (self._filler, 1), margin=8))
         self._analysis: Analysis | None = None
 
     def _start(self) -> None:
@@ -68,6 +69,11 @@ class ValidationPage(QWidget):
             self.session.check(self.kind, partial(validation.check_information, pair=pair))
         else:
             self.session.check(self.kind, validation.STEPS[self.kind][1])
+
+    def _add_own_tree(self) -> None:
+        if analysis := self.session.analysis:
+            self.session.add_plan(replace(analysis.settings, partition="", classes=analysis.k, styles=()))
+            self.session.run()
 
     def present(self, analysis: Analysis) -> None:
         session, kind, settings = self.session, self.kind, self.session.settings
@@ -101,6 +107,7 @@ class ValidationPage(QWidget):
             and not session.is_checking("stability")
             and not validation.obstacle(analysis, "stability")
         )
+        self.own_tree.setVisible(bool(obstacle and session.analysis and analysis.hierarchy is None))
         self.answer.setText(_("Working…") if busy else obstacle or "".join(said[:1]))
         self.notes.setText(" ".join(said[1:]))
         for widget, shown in ((self.notes, len(said) > 1), (self.findings, bool(said)), (self._filler, not said)):
