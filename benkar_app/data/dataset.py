@@ -71,12 +71,14 @@ class Variable:
 
     @property
     def title(self) -> str:
-        return f"{self.name}: {self.label}" if self.label and self.label != self.name else self.name
+        name = self.marked(self.name)
+        return f"{name}: {self.label}" if self.label and self.label != self.name else name
 
     @property
     def short_title(self) -> str:
-        title = self.title if len(self.title) <= 48 or not self.label else self.title[:47] + "…"
-        return self.marked(title)
+        """Only the label is ever cut."""
+        room = max(48, len(self.marked(self.name)) + 12)
+        return self.title if len(self.title) <= room else self.title[: room - 1] + "…"
 
     def marked(self, name: str) -> str:
         """So that nobody takes reversed answers for the original ones."""

@@ -9,10 +9,11 @@ from PySide6.QtCore import Qt
 from benkar_app.analysis.result import Kind
 from benkar_app.analysis.tables import checks
 from benkar_app.analysis.validation import relations
+from benkar_app.analysis.wording import p_text
 from benkar_app.arrays import Floats
 from benkar_app.i18n import N_, _, local
 from benkar_app.plots.charts import Chart, percent
-from benkar_app.plots.items import ABOVE, Label
+from benkar_app.plots.items import ABOVE, RIGHT, Label
 from benkar_app.plots.theme import blend, faded
 from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.stability import THRESHOLDS
@@ -20,11 +21,11 @@ from benkar_app.stats.stability import THRESHOLDS
 
 class _CheckChart(Chart):
     def strips(self, plot: Any, names: list[str], dots: list[Floats], marks: list[float], texts: list[str]) -> None:
-        """A line for each name, with its dots scattered about it and one marked value."""
+        """A line for each name, with one marked value and, beneath it so that no tie is hidden, its dots."""
         plot.getAxis("left").set_names(names)
         plot.vb.invertY(True)
         for place, values in enumerate(dots):
-            scatter = (np.arange(len(values[:2000])) * 0.618 % 1 - 0.5) * 0.2
+            scatter = 0.2 + np.arange(len(values[:2000])) * 0.618 % 1 * 0.2
             plot.addItem(
                 pg.ScatterPlotItem(
                     values[:2000], place + scatter, size=7, pen=None, brush=faded(self.theme.muted, 0.55)
@@ -40,18 +41,18 @@ class _CheckChart(Chart):
                 pen=pg.mkPen(self.theme.background),
             )
         )
-        places = (*ABOVE, (-1, -1), (1, -1))
+        places = (*RIGHT, (-1, 0)) if len(names) > 1 else (*ABOVE, (-1, -1), (1, -1))
         self.label(
             plot,
             [
-                Label(x, y, text, self.theme.text, True, places, 15)
+                Label(x, y, text, self.theme.text, True, places, 12)
                 for y, (x, text) in enumerate(zip(marks, texts, strict=True))
             ],
         )
         every = np.concatenate((*dots, marks))
         margin = 0.1 * np.ptp(every) or 0.01
         plot.vb.setRange(
-            xRange=(every.min() - margin, every.max() + margin), yRange=(-0.7, len(names) - 0.5), padding=0
+            xRange=(every.min() - margin, every.max() + margin), yRange=(-0.7, len(names) - 0.45), padding=0
         )
 
     def against_chance(self, names: list[str], tests: list[SurrogateTest], texts: list[str]) -> Any:
@@ -75,9 +76,8 @@ class ChanceChart(_CheckChart):
         assert self.analysis.chance
         names = checks.tested_statistics(self.analysis)
         tests = [self.analysis.chance.test(self.analysis.benkar, name) for name in names]
-        plot = self.against_chance(
-            [_(checks.STATISTIC_NAMES[name]) for name in names], tests, [percent(test.observed) for test in tests]
-        )
+        texts = [f"{percent(test.observed)} ({p_text(test.p_value)})" for test in tests]
+        plot = self.against_chance([_(checks.STATISTIC_NAMES[name]) for name in names], tests, texts)
         plot.getAxis("bottom").percent = True
 
 

@@ -1,5 +1,6 @@
 """Plot items that pyqtgraph lacks. They draw plain text, so that a user's label is never read as markup."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,10 +14,11 @@ from benkar_app.arrays import Floats
 from benkar_app.i18n import local
 from benkar_app.plots.theme import Theme, faded
 
-# Sides of a point. A step of 2 or 3 is further off, and gets a line back to the point.
+# Sides of a point. A step of 2 or more is further off, and gets a line back to the point.
 _NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
-AROUND = (*_NEAR, *((across, down) for down in (-2, 2, -3, 3) for across in (1, -1, 0)))
+AROUND = (*_NEAR, *((across, down) for down in (-2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -8, 8) for across in (1, -1, 0)))
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
+_ENDING = re.compile(r"( \([^()]*\))?(=.*)?$")
 
 
 def plot_font(bold: bool = False) -> QFont:
@@ -28,7 +30,14 @@ def plot_font(bold: bool = False) -> QFont:
 
 
 def elided(text: str, width: float, bold: bool = False) -> str:
-    return QFontMetricsF(plot_font(bold)).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+    """A closing “(reversed)” or “=level” stays, since it tells apart names that begin alike."""
+    metrics, text = QFontMetricsF(plot_font(bold)), " ".join(text.split())
+    cut = next(_ENDING.finditer(text)).start()
+    spare = width - min(metrics.horizontalAdvance(text[cut:]), 0.65 * width)
+    head = metrics.elidedText(text[:cut], Qt.TextElideMode.ElideRight, spare)
+    return head + metrics.elidedText(
+        text[cut:], Qt.TextElideMode.ElideRight, width - metrics.horizontalAdvance(head) + 1
+    )
 
 
 def text_width(text: str, bold: bool = False) -> float:

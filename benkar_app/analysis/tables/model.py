@@ -134,7 +134,8 @@ class DataColumn(Column):
 
 
 def data_column(variable: Variable) -> Column:
-    return DataColumn(variable.name, variable.cells, PLAIN if variable.kind == "number" else None, tip=variable.title)
+    style = PLAIN if variable.kind == "number" else None
+    return DataColumn(variable.marked(variable.name), variable.cells, style, tip=variable.title)
 
 
 @dataclass(frozen=True)

@@ -140,6 +140,7 @@ class _Delegate(QStyledItemDelegate):
 
         box = combo({role: _(text) for role, text in ROLES.items()}, chosen)
         box.setParent(parent)
+        box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
         QTimer.singleShot(0, box, box.showPopup)
         return box
 
@@ -163,6 +164,7 @@ class VariablesView(QTableView):
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)

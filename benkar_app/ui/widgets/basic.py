@@ -71,7 +71,8 @@ def outline_ticks(widget: QWidget) -> None:
     """Qt draws an empty tick box in black, which a dark theme hides."""
     if theme() is DARK:
         size = "width: 12px; height: 12px"
-        widget.setStyleSheet(f"::indicator:unchecked {{ border: 1px solid {DARK.muted}; {size} }}")
+        widget.setObjectName("ticks")  # so that the rule spares the drop-down lists inside it
+        widget.setStyleSheet(f"#ticks::indicator:unchecked {{ border: 1px solid {DARK.muted}; {size} }}")
 
 
 def check_box(text: str, checked: bool, action: Callable[[], object]) -> QCheckBox:

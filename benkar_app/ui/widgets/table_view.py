@@ -26,14 +26,15 @@ _LEFT, _RIGHT = (
     int(side | Qt.AlignmentFlag.AlignVCenter) for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _BLOCK = 64
+_LONGEST_HEADER = 52  # letters
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _NO_EDITS = QAbstractItemView.EditTrigger.NoEditTriggers
 _EMPTY = Table("", "", [])
 
 
 def _header(source: Column) -> str:
-    """A long header over short numbers would make its column needlessly wide."""
-    title = source.title
+    """A long header over short numbers would make its column needlessly wide. Its tooltip has it whole."""
+    title = source.title if len(source.title) <= _LONGEST_HEADER else f"{source.title[:30]}… {source.title[-20:]}"
     spaces = [place for place, letter in enumerate(title) if letter == " "]
     if len(title) <= 14 or not spaces or not source.format:
         return title
@@ -102,7 +103,8 @@ class TableModel(QAbstractTableModel):
             return None
         source = self.table.columns[section]
         if role == TOOLTIP:
-            return as_tooltip(source.tip or source.title)
+            cut = len(source.title) > _LONGEST_HEADER and source.title not in source.tip
+            return as_tooltip("\n".join(filter(None, (source.title * cut, source.tip))) or source.title)
         return (
             _header(source) if role == DISPLAY else (_RIGHT if source.format else _LEFT) if role == ALIGNMENT else None
         )
@@ -126,6 +128,7 @@ class TableView(QTableView):
         self.setEditTriggers(_NO_EDITS)
         self.setStyleSheet("QTableView::item { padding: 0 4px } QHeaderView::section:horizontal { padding: 0 6px }")
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # “variable=level” says most at its ends
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -188,7 +191,7 @@ class TableView(QTableView):
         self.verticalHeader().viewport().update()
 
     def widest(self, place: int) -> int:
-        return 170 if self.source.table.columns[place].colours else 340
+        return 240 if self.source.table.columns[place].colours else 340
 
     def _fit(self) -> None:
         metrics, table = self.fontMetrics(), self.source.table
@@ -204,7 +207,7 @@ class TableView(QTableView):
             longest = max(source.shown(sample), key=len, default="")
             width = max(
                 metrics.horizontalAdvance(longest) + 24 * bool(source.colours),
-                min(metrics.size(0, _header(source)).width(), 170),
+                metrics.size(0, _header(source)).width(),
             )
             self.setColumnWidth(place, min(width + 20, self.widest(place)))
         tall = any("\n" in _header(source) for source in table.columns[:300])

@@ -1,0 +1,48 @@
+"""Long names, ties and crowded points must not hide what a result says."""
+
+import numpy as np
+import pytest
+
+from benkar_app.plots.circle import Circle
+from benkar_app.plots.items import Labels, elided, text_width
+from tests.support import named, ratings
+
+QUESTION = "How satisfied were you with the cleanliness of the beaches during your stay"
+
+
+@pytest.mark.parametrize("ending", ["", " (reversed)", "=Yes", " (reversed)=5", " (αντεστραμμένη)"])
+def test_a_shortened_name_keeps_its_ending(qapp, ending):
+    assert elided("Q1" + ending, 190) == "Q1" + ending
+    short = elided(QUESTION + ending, 190)
+    assert short.startswith("How ") and short.endswith("…" + ending) and text_width(short) <= 192
+
+
+def test_a_long_level_uses_the_room_that_a_short_name_leaves(qapp):
+    assert 170 < text_width(short := elided(f"Q1={QUESTION}", 190)) <= 192 and short.startswith("Q1=How")
+
+
+def test_long_reversed_questions_stay_marked_and_leave_room_for_the_numbers(user):
+    frame = named(ratings(0, 60, 4))
+    frame.columns = [*frame.columns[:-4], *(f"{QUESTION} {number}" for number in range(4))]
+    user.open(user.write(frame.to_csv(index=False)), run=False)
+    place = len(frame.columns) - 1
+    user.click_cell(user.window.data.grid, 0, place)
+    user.command("reverse")
+    user.press("OK")
+    assert user.window.data.variables.model().index(place, 0).data() == f"{QUESTION} 3 (reversed)"
+    assert user.window.data.grid.table.columns[place].title == f"{QUESTION} 3 (reversed)"
+    user.press("Run")
+    view = user.tab("Dendrogram").branches.view
+    assert view.model().columnCount() == 4 and view.horizontalHeader().length() <= view.viewport().width()
+
+
+def test_arrows_that_coincide_all_keep_their_labels(user):
+    rng = np.random.default_rng(0)
+    frame = named(rng.normal(50, 10, (80, 1)) + rng.normal(0, 0.1, (80, 8)))
+    user.open(user.write(frame.to_csv(index=False)), run=False)
+    user.session.configure(method="pca")
+    user.press("Run")
+    circle = user.tab("Factorial plane").findChild(Circle)
+    circle.grab()
+    (labels,) = (item for item in circle.scene().items() if isinstance(item, Labels))
+    assert sorted(text for _box, text, _label in labels.placed()) == sorted(user.session.analysis.columns)
