@@ -98,7 +98,7 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def add_plot(self, title: str = "", key: Sequence[tuple[str, str, str]] = (), view: Any = None, **axes: Any) -> Any:
         """Beside the earlier ones."""
-        axes = {side: axes.get(side) or Axis(side, self.theme) for side in ("left", "bottom")}
+        axes |= {side: Axis(side, self.theme) for side in ("left", "bottom") if side not in axes}
         plot = pg.PlotItem(viewBox=view, axisItems=axes, enableMenu=False)
         self.ci.addItem(plot, 1, len(self.plots))
         if title or key:  # after the plot: alone, its fixed height would shrink the layout

@@ -11,8 +11,19 @@ from benkar_app.analysis import meaning
 from benkar_app.arrays import Floats
 from benkar_app.i18n import N_, _, local
 from benkar_app.plots.canvas import Canvas
-from benkar_app.plots.items import ABOVE, CENTRE, RIGHT, Label
+from benkar_app.plots.items import ABOVE, CENTRE, RIGHT, Axis, Label, text_width
 from benkar_app.plots.theme import blend, ink_on
+
+
+def _leave_room(view: Any, top: float, pixels: float, upright: bool) -> None:
+    """Keep the axis from 0 to `top`, and so many pixels beyond it for a label, whatever the plot's size."""
+
+    def fit(box: Any) -> None:
+        length = max(box.height() if upright else box.width(), 1.3 * pixels)
+        (box.setYRange if upright else box.setXRange)(0, top * length / (length - pixels), padding=0)
+
+    view.sigResized.connect(fit)
+    fit(view)
 
 
 class Chart(Canvas):
@@ -23,7 +34,7 @@ class Chart(Canvas):
         values: Floats,
         texts: Sequence[str],
         colours: Sequence[str],
-        room: float = 1.45,
+        top: float = 0,
     ) -> Any:
         """Horizontal bars, the first on top, each with a text at its end."""
         plot = self.add_plot(title)
@@ -38,21 +49,23 @@ class Chart(Canvas):
         self.label(
             plot,
             [
-                Label(value, place, text, self.theme.text, places=(*RIGHT, (-1, 0)), gap=2, backed=True)
+                Label(value, place, text, self.theme.text, places=RIGHT, gap=4, backed=True)
                 for place, (value, text) in enumerate(zip(values, texts, strict=True))
             ],
         )
-        plot.vb.setRange(xRange=(0, room * (values.max() or 1)), yRange=(-0.6, max(len(values), 5) - 0.4), padding=0)
+        plot.vb.setYRange(-0.6, max(len(values), 5) - 0.4, padding=0)
+        _leave_room(plot.vb, top or values.max() or 1, max(map(text_width, texts)) + 8, upright=False)
         return plot
 
     def heat_map(
         self, title: str, rows: Sequence[str], columns: Sequence[str], colours: Sequence[str], texts: Sequence[str]
     ) -> Any:
         """`colours` and `texts` go through the cells line by line."""
-        plot = self.add_plot(title)
+        plot = self.add_plot(title, top=Axis("top", self.theme))
         down, across = np.divmod(np.arange(len(colours)), len(columns))
         plot.getAxis("left").set_names(rows)
-        plot.getAxis("bottom").set_names(columns)
+        plot.getAxis("top").set_names(columns)
+        plot.hideAxis("bottom")
         plot.vb.invertY(True)
         plot.addItem(
             pg.BarGraphItem(
@@ -60,14 +73,12 @@ class Chart(Canvas):
             )
         )
         cells = zip(across, down, texts, colours, strict=True)
-        self.label(plot, [Label(x, y, text, ink_on(colour), places=CENTRE) for x, y, text, colour in cells][:400])
+        self.label(plot, [Label(x, y, text, ink_on(colour), places=CENTRE) for x, y, text, colour in cells if text])
         plot.vb.setRange(xRange=(-0.5, len(columns) - 0.5), yRange=(-0.5, len(rows) - 0.5), padding=0)
         return plot
 
     def rule(self, plot: Any, position: float, angle: int = 90, colour: str = "") -> None:
-        plot.addItem(
-            pg.InfiniteLine(position, angle, pg.mkPen(colour or self.theme.text, width=1.5, style=Qt.PenStyle.DashLine))
-        )
+        plot.addItem(pg.InfiniteLine(position, angle, self.theme.pen(colour or self.theme.text, 1.5, dashed=True)))
 
     @property
     def pale(self) -> str:
@@ -123,7 +134,7 @@ class Histogram(Chart):
             [Label(x, y, text, theme.text, places=ABOVE) for x, y, text in zip(middles, everyone, texts, strict=True)],
         )
         plot.vb.setXRange(edges[0], edges[-1], padding=0.04)
-        plot.vb.setYRange(0, 1.17 * everyone.max(), padding=0)
+        _leave_room(plot.vb, everyone.max(), 20, upright=True)
 
     def _bin_at(self, x: float) -> int | None:
         return int(np.searchsorted(self.edges, x)) - 1 if self.edges[0] < x <= self.edges[-1] else None
@@ -163,7 +174,6 @@ class Levels(Chart):
             tree.levels[tree.leaves - ks],
             texts,
             colours,
-            room=1.9,
         )
 
     def click(self, x: float, y: float) -> None:

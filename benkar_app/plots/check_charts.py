@@ -64,9 +64,9 @@ class _CheckChart(Chart):
         """Each line as shares of its total."""
         shares = (table / np.maximum(table.sum(axis=1, keepdims=True), 1e-300))[:20, :20].ravel()
         colours = [blend(self.theme.panel, "#1F6FB2", share) for share in shares]
-        self.heat_map(
-            title, rows[:20], columns[:20], colours, [percent(share, 0) if share >= 0.005 else "" for share in shares]
-        )
+        sign = "%" * (len(columns) <= 6)  # narrow cells have no room for it
+        texts = [f"{100 * share:.0f}{sign}" if share >= 0.005 else "" for share in shares]
+        self.heat_map(title if sign else f"{title} (%)", rows[:20], columns[:20], colours, texts)
 
 
 class ChanceChart(_CheckChart):
@@ -111,16 +111,16 @@ class StabilityChart(_CheckChart):
             means,
             [local(f"{mean:.2f}") for mean in means],
             analysis.class_colours[:24],
+            top=1,
         )
         plot.showAxis("bottom")
-        ticks = zip(THRESHOLDS, (_("uncertain"), _("stable"), _("highly stable")), strict=True)
+        plot.getAxis("bottom").set_title(
+            _("Under 0.6: not to be trusted. From 0.75: stable. From 0.85: highly stable.")
+        )
         plot.getAxis("bottom").setTicks([[(0, "0"), *((value, local(f"{value:g}")) for value in THRESHOLDS), (1, "1")]])
-        labels = [Label(0.6, -0.9, _("not to be trusted"), self.theme.muted, places=((-1, 0),))]
-        for value, text in ticks:
+        for value in THRESHOLDS:
             self.rule(plot, value, colour=self.theme.line)
-            labels.append(Label(value, -0.9, text, self.theme.muted, places=((1, 0),), gap=1))
-        self.label(plot, labels)
-        plot.vb.setRange(xRange=(0, 1.08), yRange=(-1.4, len(means) - 0.4), padding=0)
+        plot.vb.setYRange(-0.6, len(means) - 0.4, padding=0)
 
 
 class ScanChart(_CheckChart):
@@ -162,7 +162,7 @@ class ScanChart(_CheckChart):
                 pg.PlotDataItem(
                     scan.ks[there],
                     values[there],
-                    pen=pg.mkPen(colour, width=1.5),
+                    pen=theme.pen(colour, 1.5),
                     symbol=symbol,
                     symbolSize=8,
                     symbolPen=None,
@@ -189,7 +189,7 @@ class InformationChart(_CheckChart):
         plot = self.against_chance([""], [result.test], [local(f"{result.bits:.3f}")])
         plot.getAxis("bottom").set_title(_("Bits"))
         plot.addItem(
-            pg.PlotCurveItem(list(result.interval.percentile), [0, 0], pen=pg.mkPen(self.theme.accent, width=3))
+            pg.PlotCurveItem(list(result.interval.percentile), [0, 0], pen=self.theme.pen(self.theme.accent, 3))
         )
         plot.vb.setXRange(0, max(result.interval.percentile[1], result.surrogates.max(), 1e-3), padding=0.08)
         title = _("{first} ↓ by {second} →").format(first=relation.first.title, second=relation.second.title)

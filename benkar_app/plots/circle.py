@@ -21,8 +21,8 @@ class Circle(Canvas):
         for side, axis in zip(("bottom", "left"), axes, strict=False):
             plot.getAxis(side).set_title(axis_title(self.analysis.eigenvalues, axis))
         turn = np.linspace(0, 2 * np.pi, 120)
-        plot.addItem(pg.PlotCurveItem(np.cos(turn), np.sin(turn), pen=pg.mkPen(theme.line)))
-        plot.addItem(pg.PlotCurveItem([-1, 1, 0, 0], [0, 0, -1, 1], connect="pairs", pen=pg.mkPen(theme.line)))
+        plot.addItem(pg.PlotCurveItem(np.cos(turn), np.sin(turn), pen=theme.pen(theme.line)))
+        plot.addItem(pg.PlotCurveItem([-1, 1, 0, 0], [0, 0, -1, 1], connect="pairs", pen=theme.pen(theme.line)))
         labels = []
         for name, (x, y), active in sorted(arrows, key=lambda arrow: -np.hypot(*arrow[1]))[:60]:
             colour = theme.accent if active else theme.muted
@@ -30,7 +30,7 @@ class Circle(Canvas):
                 pg.PlotDataItem(
                     [0, x],
                     [0, y],
-                    pen=pg.mkPen(colour, width=1.5),
+                    pen=theme.pen(colour, 1.5),
                     symbol="o",
                     symbolSize=[0, 6],
                     symbolPen=None,

@@ -47,10 +47,11 @@ class _Leaves(Axis):
             band = QRectF((start - low) * scale, 2, size * scale, _BAND).intersected(QRectF(0, 0, width, 99))
             colour = owner.analysis.class_colours[number]
             painter.fillRect(band, QColor(colour))
-            if band.width() > text_width(owner.analysis.class_codes[number], True) + 2:
+            code, name = owner.analysis.class_codes[number], owner.analysis.class_names[number]
+            if (spare := band.width() - text_width(code, True)) > 2:
                 painter.setPen(QColor(ink_on(colour)))
                 painter.drawText(
-                    band, Qt.AlignmentFlag.AlignCenter, elided(owner.analysis.class_names[number], band.width(), True)
+                    band, Qt.AlignmentFlag.AlignCenter, elided(name, band.width(), True) if spare > 35 else code
                 )
         edges = np.clip(np.ceil(low + np.arange(int(width) + 1) / scale), 0, len(owner.layout_.rows)).astype(np.intp)
         if owner.picked_before is not None:
@@ -96,13 +97,13 @@ class Dendrogram(Canvas):
             x0=[0], width=[0], height=[0], pen=pg.mkPen(None), brush=faded(self.theme.accent, 0.15)
         )
         self.colours = list(dict.fromkeys([self.theme.muted, *analysis.class_colours]))
-        self.curves = [pg.PlotCurveItem(pen=pg.mkPen(colour, width=1.5), antialias=False) for colour in self.colours]
+        self.curves = [pg.PlotCurveItem(pen=self.theme.pen(colour, 1.5), antialias=False) for colour in self.colours]
         self.cut = pg.InfiniteLine(
             self.tree.cut_level(analysis.k),
             0,
-            pg.mkPen(self.theme.bad, width=1.5, style=Qt.PenStyle.DashLine),
+            self.theme.pen(self.theme.bad, 1.5, dashed=True),
             movable=True,
-            hoverPen=pg.mkPen(self.theme.bad, width=4),
+            hoverPen=self.theme.pen(self.theme.bad, 4),
         )
         self.cut.setCursor(Qt.CursorShape.SizeVerCursor)
         for item in (self.branch, *self.curves, self.cut):

@@ -33,6 +33,8 @@ def elided(text: str, width: float, bold: bool = False) -> str:
     """A closing “(reversed)” or “=level” stays, since it tells apart names that begin alike."""
     metrics, text = QFontMetricsF(plot_font(bold)), " ".join(text.split())
     cut = next(_ENDING.finditer(text)).start()
+    if "=" in text[cut:] and metrics.horizontalAdvance(text[cut:]) > 0.65 * width:
+        cut = text.index("=", cut)
     spare = width - min(metrics.horizontalAdvance(text[cut:]), 0.65 * width)
     head = metrics.elidedText(text[:cut], Qt.TextElideMode.ElideRight, spare)
     return head + metrics.elidedText(
@@ -93,7 +95,12 @@ class Labels(pg.GraphicsWidget):
             taken, self._placed = np.vstack((np.full((len(labels), 4), -1.0), *marked)), []
             for label, x, y in zip(labels, xs.tolist(), ys.tolist(), strict=True):
                 text = elided(label.text, 220, label.bold)
-                width, height = text_width(text, label.bold) + 4, 15
+                # A figure on a bar or in a cell has nowhere else to go, so it makes do with less air.
+                width, height = (
+                    (text_width(text, label.bold) + 4, 15)
+                    if label.places is AROUND or label.bold
+                    else (text_width(text), 10)
+                )
                 for across, down in label.places if label.backed or len(labels) < 50 else label.places[: len(_NEAR)]:
                     left, top = (
                         x + across * (width / 2 + label.gap) - width / 2,
@@ -124,7 +131,7 @@ class Labels(pg.GraphicsWidget):
                 painter.fillRect(box, faded(self.theme.background, 0.8))
             painter.setFont(fonts[label.bold])
             painter.setPen(QColor(label.colour))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
 class Heading(pg.GraphicsWidget):
@@ -169,7 +176,7 @@ class Axis(pg.AxisItem):
     names: Sequence[str] = ()
 
     def __init__(self, side: str, theme: Theme) -> None:
-        super().__init__(side, pen=pg.mkPen(theme.line), textPen=pg.mkPen(theme.muted), maxTickLength=4)
+        super().__init__(side, pen=theme.pen(theme.line), textPen=pg.mkPen(theme.muted), maxTickLength=4)
         self.theme, self.percent, self.whole = theme, False, False
         self.setStyle(tickFont=plot_font(), maxTickLevel=0, tickAlpha=255)
         self.enableAutoSIPrefix(False)
@@ -192,7 +199,7 @@ class Axis(pg.AxisItem):
 
     def resizeEvent(self, event: object = None) -> None:
         super().resizeEvent(event)
-        if self.names and self.orientation == "bottom":
+        if self.names and self.orientation != "left":
             self.set_names(self.names, self.width() / len(self.names) - 4)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:

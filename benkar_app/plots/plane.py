@@ -40,7 +40,7 @@ class _LassoView(pg.ViewBox):
     def __init__(self, theme: Theme) -> None:
         super().__init__(lockAspect=True, enableMenu=False)
         self.points: list[QPointF] = []
-        self.rope = pg.PlotCurveItem(pen=pg.mkPen(theme.accent, width=1.5))
+        self.rope = pg.PlotCurveItem(pen=theme.pen(theme.accent, 1.5))
         self.rope.setParentItem(self)
         self.rope.setZValue(60)
 
@@ -80,12 +80,12 @@ class Plane(Canvas):
         if len(found.axes) == 1:
             plot.hideAxis("left")
         for angle in (0, 90):
-            plot.addItem(pg.InfiniteLine((0, 0), angle, pg.mkPen(theme.line, style=Qt.PenStyle.DashLine)))
+            plot.addItem(pg.InfiniteLine((0, 0), angle, theme.pen(theme.line, dashed=True)))
         if options.outline != "none" and len(found.axes) == 2:
             for ring, colour in zip(
                 geometry.outlines(analysis, found, self.classes, options.outline), analysis.class_colours, strict=True
             ):
-                plot.addItem(pg.PlotCurveItem(*ring.T, pen=pg.mkPen(colour, width=1.5)))
+                plot.addItem(pg.PlotCurveItem(*ring.T, pen=theme.pen(colour, 1.5)))
 
         outline = pg.mkPen(theme.background, width=1.5)
         brushes = [pg.mkBrush(colour) for colour in analysis.class_colours]

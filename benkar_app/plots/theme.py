@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,13 @@ class Theme:
     good: str
     doubtful: str
     bad: str
+    pixel_ratio: float = 1  # of the screen that a plot is on
+
+    def pen(self, colour: str, width: float = 1, dashed: bool = False) -> QPen:
+        """Qt measures a plot's lines in the screen's own pixels, so at 200% they would be hairlines."""
+        pen = QPen(QColor(colour), width * self.pixel_ratio, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        pen.setCosmetic(True)
+        return pen
 
 
 LIGHT = Theme("#FFFFFF", "#F2F4F7", "#1C2128", "#59636E", "#C9CFD6", "#1F6FB2", "#1A7F4B", "#9A6700", "#C0362C")

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from benkar_app.plots.charts import Contributions, Histogram, Scree
+from benkar_app.plots.check_charts import LearningChart
 from benkar_app.plots.circle import Circle
 from benkar_app.plots.items import Labels, elided, text_width
 from tests.support import named, ratings
@@ -19,6 +21,7 @@ def test_a_shortened_name_keeps_its_ending(qapp, ending):
 
 def test_a_long_level_uses_the_room_that_a_short_name_leaves(qapp):
     assert 170 < text_width(short := elided(f"Q1={QUESTION}", 190)) <= 192 and short.startswith("Q1=How")
+    assert "…=under" in elided("statusquo (bands)=under -1.25", 130)
 
 
 def test_long_reversed_questions_stay_marked_and_leave_room_for_the_numbers(user):
@@ -46,3 +49,25 @@ def test_arrows_that_coincide_all_keep_their_labels(user):
     circle.grab()
     (labels,) = (item for item in circle.scene().items() if isinstance(item, Labels))
     assert sorted(text for _box, text, _label in labels.placed()) == sorted(user.session.analysis.columns)
+
+
+def test_no_bar_or_cell_loses_its_figure_and_no_sentence_its_end(user):
+    user.open(user.write(named(ratings(0, 400, 12)).to_csv(index=False)), run=False)
+    user.session.configure(classes=8, repeats=2)
+    user.press("Run")
+
+    def all_figures_show(page, *kinds):
+        charts = [chart for kind in kinds for chart in page.findChildren(kind) if chart.isVisible()]
+        assert charts
+        for chart in charts:
+            chart.grab()
+            for labels in chart._layers:
+                assert len(labels.placed()) == len(list(labels.source()))
+
+    all_figures_show(user.page("Verdict"), Histogram)
+    all_figures_show(user.tab("Factorial plane"), Scree, Contributions)
+    page = user.tab("Learning", user.tab("Validation").tabs)
+    user.press("Find out")
+    all_figures_show(page, LearningChart)
+    view = user.page("Who is in each class").portraits.view
+    assert view.model().rowCount() == 8 and view.verticalScrollBar().maximum() == 0

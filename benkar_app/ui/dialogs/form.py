@@ -23,7 +23,7 @@ class Form(QDialog):
         super().__init__(parent.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self.setMinimumWidth(460)
+        self.setMinimumWidth(max([460, *(widget.minimumWidth() + 28 for _name, widget in rows)]))
         self._apply, self.fields, self.error = apply, QFormLayout(), label()
         tint(self.error, theme().bad)
         for name, widget in rows:

@@ -157,7 +157,7 @@ class DataGrid(TableView):
                 _result_columns(shown, len(dataset), bool(analysis)) if shown else [],
                 self.currentIndex(),
             )
-            cell = (current.row(), current.column() - self.first)
+            cell, gains_results = (current.row(), current.column() - self.first), len(results) > self.first
             self.dataset, self._benkar, self.only, self.first = dataset, benkar, only, len(results)
             self.present(Table("data", "", [*results, *map(data_column, dataset.variables)], np.arange(len(dataset))))
             if current.isValid() and not self.currentIndex().isValid():
@@ -166,6 +166,8 @@ class DataGrid(TableView):
                     min(max(0, cell[1] + self.first), len(self.table.columns) - 1),
                 )
                 self.selectionModel().setCurrentIndex(index, self.selectionModel().SelectionFlag.NoUpdate)
+            if gains_results:
+                self.horizontalScrollBar().setValue(0)
         self.fault = None
         if problem and problem.row is not None and problem.column in dataset.names:
             self.fault = (problem.row, self.first + dataset.names.index(problem.column))

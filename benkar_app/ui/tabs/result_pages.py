@@ -28,7 +28,7 @@ from benkar_app.ui.widgets.basic import (
     holding,
     label,
     row,
-    split,
+    scrolling,
     tint,
 )
 from benkar_app.ui.widgets.colours import ColourButton
@@ -66,6 +66,7 @@ class VerdictPage(Page):
         self.histogram, self.classes = PlotFrame(session, Histogram), TablePanel(session)
         self.histogram.setMinimumHeight(190)
         self.classes.reading.hide()
+        self.classes.view.lines_in_view = 12
         self.setLayout(
             column(self.headline, self.scope, self.text, (self.histogram, 1), self.classes, self.notes, spacing=8)
         )
@@ -77,10 +78,6 @@ class VerdictPage(Page):
         self.notes.setText("\n".join(wording.left_out(analysis)[:4]))
         self.histogram.present(analysis)
         self.classes.present(SPECS["classes"].build(analysis), current)
-        view = self.classes.view
-        header = view.horizontalHeader()
-        scroll_bar = view.horizontalScrollBar().sizeHint().height() * (header.length() > self.width())
-        view.setFixedHeight(min(analysis.k, 7) * view.rowHeight(0) + header.height() + scroll_bar + 4)
 
 
 class MeaningPage(Page):
@@ -90,10 +87,11 @@ class MeaningPage(Page):
         self.naming = button(_("Name and colour the classes…"), self._name_classes)
         self.portraits = TablePanel(session, holding(row(self.describe.inline(), self.naming)))
         self.portraits.reading.hide()
+        self.portraits.view.lines_in_view = 12
         self.portraits.view.clicked.connect(
             lambda index: self.profiles.canvas.click(self.portraits.view.source.lines[index.row()], 0)
         )
-        self.setLayout(column(split("meaning", (self.portraits, 230), (self.profiles, 370), down=True)))
+        self.setLayout(column(self.portraits, (self.profiles, 1), spacing=10))
 
     def present(self, analysis: Analysis, current: bool) -> None:
         self.describe.refresh()
@@ -118,17 +116,23 @@ class MeaningPage(Page):
                 _("Class names"), styles=tuple(style for style in old.values() if style.name or style.colour)
             )
 
-        rows = [
-            (code, holding(row(name, colour)))
-            for code, name, colour in zip(analysis.class_codes, names, colours, strict=False)
-        ]
+        lines = column(spacing=4)
+        described = zip(analysis.class_codes, meaning.class_sentences(analysis), names, colours, strict=False)
+        for code, sentence, name, colour in described:
+            lines.addLayout(row((captioned(code, name), 1), colour))
+            lines.addWidget(label(sentence, muted=True))
+            lines.addSpacing(6)
+        lines.addStretch()
+        classes = scrolling(holding(lines))
+        classes.setMinimumSize(620, min(460, 85 * len(keys)))
         Form(
             self,
             _("Class names"),
             _("A name follows its class for as long as the class keeps most of its members."),
-            rows,
+            [("", classes)],
             apply,
         )
+        names[0].setFocus()
 
 
 class ComparisonPage(Page):

@@ -1,6 +1,7 @@
 """A plot in the window: tied to the shared selection, and with a menu to save or copy it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -26,7 +27,7 @@ T = TypeVar("T")
 class PlotFrame(QFrame, Generic[C]):
     def __init__(self, session: Session, kind: type[C]) -> None:
         super().__init__()
-        self.session, self.canvas = session, kind(theme())
+        self.session, self.canvas = session, kind(replace(theme(), pixel_ratio=self.devicePixelRatioF()))
         self._drawn: object = None
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setLayout(column(self.canvas))

@@ -119,6 +119,7 @@ class TableView(QTableView):
         self.table = _EMPTY
         self.only: Mask | None = None  # the lines to show
         self.linked = True  # whether the table's rows are those of the present data
+        self.lines_in_view = 0  # if set, it is as tall as its lines, up to so many
         self._sorting: tuple[str, bool] | None = None
         self._wraps = False
         self._own: Mask | None = None  # the selection that was made here
@@ -220,11 +221,29 @@ class TableView(QTableView):
         self.horizontalHeader().setStretchLastSection(self._wraps)
         if self._wraps or (wrapped and len(table) <= 200):
             self.resizeRowsToContents()
+        self._fit_height()
+
+    def sizeHintForRow(self, line: int) -> int:
+        """Qt's own estimate leaves out the cells' padding, and so cuts a sentence that just fills its lines."""
+        metrics, heights = self.fontMetrics(), [0]
+        for place, source in enumerate(self.source.table.columns if self._wraps else ()):
+            width = self.columnWidth(place) - 18 - 20 * bool(source.colours)
+            text = self.source.text(line, place)
+            heights.append(metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height())
+        return max(metrics.height(), *heights) + 7
+
+    def _fit_height(self) -> None:
+        if self.lines_in_view:
+            header = self.horizontalHeader()
+            scroll_bar = self.horizontalScrollBar().sizeHint().height() * (header.length() > self.viewport().width())
+            lines = sum(map(self.rowHeight, range(min(self.lines_in_view, len(self.source.lines)))))
+            self.setFixedHeight(header.height() + lines + scroll_bar + 4)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._wraps:
             self.resizeRowsToContents()
+        self._fit_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # Entering Python here holds the interpreter for the whole repaint. Otherwise each of the thousands of
