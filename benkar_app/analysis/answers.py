@@ -6,6 +6,7 @@ from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis, Kind
 from benkar_app.analysis.validation import relations
 from benkar_app.i18n import N_, _
+from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.stability import THRESHOLDS, reading
 
 QUESTIONS: dict[Kind, str] = {
@@ -60,6 +61,13 @@ def _chance(analysis: Analysis) -> list[str]:
     if not test.significant:
         lead = _("No. {share:.1%} of the rows belong clearly to their class.")
     notes = _too_few(analysis.chance.distinct, analysis.k)
+    if analysis.benkar.edge_moved:
+        notes.append(
+            _(
+                "The verdict rests on “Clearly in a class”, which counts from a probability held between 0.6 and 0.8. "
+                "The confident share counts from each table's own last two bins, so its chance level differs."
+            )
+        )
     if test.significant and not analysis.chance.test(analysis.benkar, "agreement").significant:
         notes.append(
             _("The agreement is no higher than by chance. It is high for almost any tree, and says the least.")
@@ -84,9 +92,12 @@ def _svm(analysis: Analysis) -> list[str]:
     lines = [
         _(
             "It recognises {facor:.1%} of unseen rows by their FACOR class and {dis:.1%} by their DIS class: a "
-            "difference of {difference:+.1f} points (95% interval {low:+.1f} to {high:+.1f})."
+            "difference of {difference:+z.1f} points (95% interval {low:+z.1f} to {high:+z.1f})."
         ).format(facor=facor, dis=dis, difference=100 * (dis - facor), low=100 * low, high=100 * high)
     ]
+    if np.array_equal(analysis.benkar.classes, analysis.benkar.nearest):
+        same = _("It recognises {share:.1%} of unseen rows. The FACOR and DIS classes are the same here.")
+        lines = [same.format(share=facor)]
     if result.incomplete.any():
         note = _(
             "In {count:,} of {runs:,} runs a class was missing from the training rows, and could not be recognised."
@@ -106,7 +117,7 @@ def _stability(analysis: Analysis) -> list[str]:
     for name in READINGS[::-1]:
         classes = [
             _("{name} ({value:.2f})").format(name=code, value=mean)
-            for code, mean in zip(analysis.class_codes, means, strict=True)
+            for code, mean in zip(analysis.class_names, means, strict=True)
             if reading(mean) == name
         ]
         groups += [f"{_(name).capitalize()}: {', '.join(classes)}."] if classes else []
@@ -133,13 +144,15 @@ def _classes(analysis: Analysis) -> list[str]:
     )
     if chance:
         shares = zip(scan.ks, scan.of("confident_share"), strict=True)
-        lead, k = max((share - chance.of(k, "confident_share").mean(), -k) for k, share in shares if k in chance.ks)
+        tests = {k: SurrogateTest(share, chance.of(k, "confident_share")) for k, share in shares if k in chance.ks}
+        leads = [(test.observed - test.mean, -k) for k, test in tests.items() if test.significant]
+        lead, k = max(leads, default=(0, 0))
         text += " " + (
             _("The confident share is furthest above chance with {k} classes ({lead:+.1f} points).").format(
                 k=-k, lead=100 * lead
             )
             if lead > 0
-            else _("The confident share is not above chance with any number of classes.")
+            else _("The confident share does not beat chance with any number of classes.")
         )
     note = _("The silhouette is an estimate, from a random sample of {count:,} rows.")
     return [text, note.format(count=scan.sampled)] if scan.sampled else [text]
@@ -151,8 +164,7 @@ def _information(analysis: Analysis) -> list[str]:
     relation = found[0]
     result, test = relation.result, relation.result.test
     text = _(
-        "{first} and {second} share {bits:.3f} bits (95% interval {low:.3f} to {high:.3f}), of at most {most:.2f}. "
-        "Independent variables show {mean:.3f} by chance ({p})."
+        "{first} and {second} share {bits:.3f} bits (95% interval {low:.3f} to {high:.3f}), of at most {most:.2f}."
     ).format(
         first=relation.first.title,
         second=relation.second.title,
@@ -160,18 +172,17 @@ def _information(analysis: Analysis) -> list[str]:
         low=result.interval.percentile[0],
         high=result.interval.percentile[1],
         most=result.most,
-        mean=test.mean,
-        p=wording.p_text(test.p_value),
     )
-    lines = [
-        (_("Yes.") if test.significant else _("There is no sign of it."))
-        + " "
-        + (text if relation.first.title in analysis.dataset else text[0].upper() + text[1:])
-    ]
+    text = text if relation.first.title in analysis.dataset else text[0].upper() + text[1:]
     if relation.circular:
-        lines.append(
-            _("This variable helped to build the classes, so the figure only describes them and p is no test.")
-        )
+        lines = [
+            text,
+            _("This variable helped to build the classes, so the figure only describes them: it is no test."),
+        ]
+    else:
+        by_chance = _("Independent variables show {mean:.3f} by chance ({p}).")
+        lead = _("Yes.") if test.significant else _("There is no sign of it.")
+        lines = [f"{lead} {text} {by_chance.format(mean=test.mean, p=wording.p_text(test.p_value))}"]
     for each in (relation.first, relation.second):
         if each.banded:
             lines.append(

@@ -11,7 +11,7 @@ from benkar_app.analysis.settings import ClassStyle
 from benkar_app.analysis.tables.model import SHARE, THREE, WHOLE, Table, class_column, counts, numbers, texts
 from benkar_app.arrays import Floats
 from benkar_app.i18n import _
-from benkar_app.stats.association import adjusted_rand
+from benkar_app.stats.association import adjusted_rand, cramers_v
 from benkar_app.stats.benkar import cross_table
 
 
@@ -25,13 +25,15 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
         numbers(_("Clearly in a class"), [analysis.benkar.verdict_share for analysis in found], SHARE),
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
-        numbers(_("Agreement"), [analysis.agreement for analysis in found], SHARE),
         numbers(_("Classes"), [analysis.k for analysis in found], WHOLE),
+        numbers(_("Agreement"), [analysis.agreement for analysis in found], SHARE),
+        numbers(_("Between / total"), [analysis.benkar.between_share for analysis in found], SHARE),
     ]
     about = (
-        f"{name}: {wording.active_variables(each, 12)} ({wording.scope(each)})." for name, each in analyses.items()
+        f"{name}: {wording.active_variables(each, 12)} ({wording.scope(each)}). {wording.stability_sentence(each)}"
+        for name, each in analyses.items()
     )
-    return Table(_("Verdicts"), "\n".join((reading, *about)), columns)
+    return Table(_("Verdicts"), "\n".join((reading, *map(str.strip, about))), columns)
 
 
 def _crossing(first: Analysis, second: Analysis) -> tuple[Floats, int]:
@@ -45,10 +47,12 @@ def _crossing(first: Analysis, second: Analysis) -> tuple[Floats, int]:
 def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
     table, count = _crossing(first, second)
     reading = _(
-        "Adjusted Rand index: {index:z.3f} (1 for the same classes, 0 for unrelated ones), over the {count:,} rows in "
-        "both. Lines: {first}. Columns: {second}."
-    ).format(index=adjusted_rand(table), count=count, first=names[0], second=names[1])
+        "Adjusted Rand index: {index:z.3f} (1 for the same classes, 0 if they match no better than chance). Cramér's "
+        "V: {link:.2f} (0 for unrelated classes, at most 1). Over the {count:,} rows in both, with {first} down and "
+        "{second} across."
+    ).format(index=adjusted_rand(table), link=cramers_v(table), count=count, first=names[0], second=names[1])
     columns = [class_column(first, names[0]), *map(counts, second.class_names, table.T)]
+    columns.append(counts(_("Total"), table.sum(axis=1)))
     return Table(_("Classes crossed"), reading if count else _("The two analyses have no row in common."), columns)
 
 

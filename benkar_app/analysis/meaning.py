@@ -20,6 +20,7 @@ from benkar_app.stats.listings import Listing, dipoles
 
 T = TypeVar("T")
 NOTABLE = 2.0  # the size of test value that is worth a mention
+_BEYOND_DOUBT = 0.95
 
 
 def remembered(function: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
@@ -114,6 +115,17 @@ def description(analysis: Analysis) -> Description:
     return Description(features, is_share, is_active, departures)
 
 
+@remembered
+def _leanings(analysis: Analysis) -> list[int | None]:
+    """The variable that each class leans to on the map. CA compares profiles, so its mean there need not be high."""
+    if analysis.settings.method != "ca" or analysis.is_contingency:
+        return [None] * analysis.k
+    values, classes = analysis.clean.values, described_classes(analysis)
+    totals = values.sum(axis=1)
+    found = [by_means(column / totals, analysis.respondents, classes, analysis.k).test_values for column in values.T]
+    return [int(line.argmax()) if line.max() >= NOTABLE else None for line in np.nan_to_num(np.hstack(found))]
+
+
 def class_sentences(analysis: Analysis) -> list[str]:
     """For each class, its strongest test values in words."""
     found, sentences = description(analysis), []
@@ -123,7 +135,7 @@ def class_sentences(analysis: Analysis) -> list[str]:
         (True, True): _("more often {what}"),
         (True, False): _("less often {what}"),
     }
-    for values in np.nan_to_num(found.departures.test_values):
+    for values, leaning in zip(np.nan_to_num(found.departures.test_values), _leanings(analysis), strict=True):
         order = [place for place in np.argsort(-np.abs(values), kind="stable") if abs(values[place]) >= NOTABLE]
         clauses = []
         for active, most, wording in ((True, 5, "{what}"), (False, 3, _("also {what}"))):
@@ -133,6 +145,8 @@ def class_sentences(analysis: Analysis) -> list[str]:
                     found.features[place]
                 )
             said = [phrase.format(what=", ".join(groups[key])) for key, phrase in phrases.items() if key in groups]
+            if active and leaning is not None and values[leaning] < NOTABLE:
+                said.append(_("high on {what} relative to its other answers").format(what=found.features[leaning]))
             clauses += [wording.format(what=_("; ").join(said))] if said else []
         text = _("; ").join(clauses) or _("nothing sets it clearly apart")
         sentences.append(text[0].upper() + text[1:] + ".")
@@ -140,14 +154,16 @@ def class_sentences(analysis: Analysis) -> list[str]:
 
 
 def members(analysis: Analysis, count: int = 5) -> list[tuple[Ints, Ints]]:
-    """For each class, the rows nearest to its centre, and those least likely to belong to it."""
+    """For each class, the rows nearest to its centre, and those least likely to belong to it. No row is both."""
     benkar, classes, found = analysis.benkar, described_classes(analysis), []
     for number in range(analysis.k):
         rows = np.flatnonzero(classes == number)
         units = analysis.unit_of_row[rows]
-        typical = np.argsort(benkar.distances[units, number], kind="stable")[:count]
-        doubtful = np.argsort(benkar.probabilities[units, number], kind="stable")[:count]
-        found.append((rows[typical], rows[doubtful]))
+        probabilities = benkar.probabilities[units, number]
+        doubtful = np.argsort(probabilities, kind="stable")[: min(count, len(rows) // 2)]
+        doubtful = doubtful[probabilities[doubtful] < _BEYOND_DOUBT]
+        nearest = np.argsort(benkar.distances[units, number], kind="stable")[: 2 * count]
+        found.append((rows[nearest[~np.isin(nearest, doubtful)][:count]], rows[doubtful]))
     return found
 
 

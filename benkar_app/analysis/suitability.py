@@ -33,6 +33,16 @@ def counts_respondents(weights: Floats | None, settings: Settings) -> bool:
     return bool((weights == np.rint(weights)).all() and weights.min() < 10 and weights.sum() <= 5e6)
 
 
+def measurement_as_categories(table: CleanTable) -> tuple[str, str] | None:
+    """An active variable of MCA, such as age, whose many rare values would take over the axes; and the warning."""
+    for name, levels in zip(table.columns, table.categories, strict=False):
+        variable = table.dataset[name]
+        if variable.kind == "number" and len(levels) > 20 and not variable.is_categorical:
+            text = _("“{column}” has {count} different numbers. MCA makes each a category, and they swamp the rest.")
+            return name, text.format(column=name, count=len(levels))
+    return None
+
+
 def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] | None:
     variables = [table.dataset[name] for name in table.columns]
     measured = _("The variables look like measurements. If they are, PCA suits them better.")

@@ -34,6 +34,6 @@ def warmed(analysis: Analysis) -> Analysis:
     _touch(analysis.clean, "labels")
     _touch(analysis.benkar, "bins", "agreement", "confident_share", "verdict_share")
     _touch(analysis.hierarchy, *["layout"] * bool(analysis.hierarchy))
-    meaning.description(analysis)
+    meaning.class_sentences(analysis)
     geometry.map_of(analysis, geometry.View())
     return analysis

@@ -10,7 +10,7 @@ from benkar_app.analysis import meaning
 from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES, Settings
-from benkar_app.analysis.suitability import better_method
+from benkar_app.analysis.suitability import better_method, measurement_as_categories
 from benkar_app.analysis.validation import obstacle
 from benkar_app.data.cells import format_number
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
@@ -74,7 +74,7 @@ def _has_few_counted_rows(analysis: Analysis) -> bool:
 def unstable(analysis: Analysis) -> str:
     """A warning, if the bootstrap has been run and found classes that are not to be trusted."""
     means = analysis.stability.jaccard(analysis.k).mean(axis=0) if analysis.stability else np.empty(0)
-    weak = ", ".join(analysis.class_codes[place] for place in np.flatnonzero(means < THRESHOLDS[0]))
+    weak = ", ".join(analysis.class_names[place] for place in np.flatnonzero(means < THRESHOLDS[0]))
     return _("Unstable under resampling, and not to be trusted: {names}.").format(names=weak) if weak else ""
 
 
@@ -198,7 +198,7 @@ def unused_columns(analysis: Analysis) -> dict[str, str]:
 def advice(analysis: Analysis) -> list[str]:
     """Where the data seems to suit another method better, and other things that change how to read the result."""
     better = better_method(analysis.clean, analysis.settings)
-    notes = [better[1]] if better else []
+    notes = [each[1] for each in (better or measurement_as_categories(analysis.clean),) if each]
     if (lost := analysis.clean.share_aside(NO_VALUE, ALL_ZERO)) >= 0.1:
         wording = _(
             "{share:.0%} of the rows were set aside for blanks or zeros, and the result does not speak for them."
@@ -238,6 +238,8 @@ def setting_lines(analysis: Analysis) -> list[tuple[str, str]]:
         (_("Active variables"), active_variables(analysis, 1000)),
         choice("method"),
     ]
+    if settings.method == "pca":
+        lines.append((_(NAMES["standardise"]), _("yes") if settings.standardise else _("no")))
     if settings.supplementary:
         lines.append((_("Supplementary variables"), ", ".join(settings.supplementary)))
     if settings.weights:
@@ -267,13 +269,12 @@ def methods(analysis: Analysis) -> str:
     counts = {"rows": len(analysis.unit_of_row), "columns": len(analysis.clean.columns), "kept": space.kept.shape[1]}
     parts = [wording.format(method=_(METHODS[space.recipe.method]), axes=len(space.eigenvalues), **counts)]
     parts.append(f"{_('Active variables')}: {active_variables(analysis)}.")
-    if codes := sorted({code for name in analysis.clean.columns for code in analysis.dataset[name].missing_codes}):
+    if settings.method == "pca":
+        standardised = _("The variables were standardised.")
+        parts.append(standardised if settings.standardise else _("The variables were not standardised."))
+    if codes := sorted({code for name in settings.roles() for code in analysis.dataset[name].missing_codes}):
         parts.append(
             _("Missing codes: {codes}").format(codes=_("; ").join(local(format_number(code)) for code in codes)) + "."
-        )
-    if not analysis.dataset.arguments:
-        parts.append(
-            _("The data was entered or edited in the program, so the command needs it saved as PROJECT.benkar.")
         )
     if settings.weights:
         parts.append(_("Every row was weighted by “{column}”.").format(column=settings.weights))
@@ -324,6 +325,11 @@ def command(analysis: Analysis) -> str:
     words += ["--validate", ",".join(kind for kind, result in done.items() if result) or "none"]
     words += ["--language", language()] * (language() != "en")
     return " ".join(map(_quoted, words))
+
+
+def command_note(analysis: Analysis) -> str:
+    note = _("The data was entered or edited in the program, so the command needs it saved as PROJECT.benkar.")
+    return "" if analysis.dataset.arguments else note
 
 
 def _quoted(word: str) -> str:

@@ -146,6 +146,13 @@ def equal_count_cuts(numbers: Floats, bands: int) -> Floats:
     return cuts[cuts > present.min(initial=np.inf)]
 
 
+def suggested_cuts(numbers: Floats) -> Floats:
+    """The quartiles, with no more decimals than it takes to tell them well apart: they go into every label."""
+    cuts = equal_count_cuts(numbers, 4)
+    gap = np.diff(cuts, prepend=np.nanmin(numbers, initial=np.inf)).min(initial=np.inf)
+    return cuts.round(max(0, 1 - int(np.floor(np.log10(gap))))) if np.isfinite(gap) else cuts
+
+
 def bands_of(numbers: Floats, cuts: Floats) -> tuple[Ints, list[str]]:
     """Each number's band (−1 for none), and the bands' names. A band includes its lower end."""
     ends, names = [local(format_number(float(f"{cut:.6g}"))) for cut in cuts], [_("all")]

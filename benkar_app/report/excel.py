@@ -130,6 +130,7 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
     block(_("Notes in the file"), analysis.dataset.notes)
     line(_("Methods"), wording.methods(analysis))
     line(_("Command"), wording.command(analysis))
+    block("", list(filter(None, [wording.command_note(analysis)])))
     _write_prose(sheet, lines)
 
 

@@ -74,9 +74,10 @@ class _Outline:
         yield Text("verdict", wording.headline(analysis))
         yield from (Text("body", text) for text in wording.explanation(analysis) + wording.advice(analysis))
         yield from self.show("histogram")
+        few_rows = len(analysis.unit_of_row) <= _MOST_LINES and analysis.is_contingency
         sections = {
             _("The classes"): ("classes", "dendrogram", "portraits", "profiles", "probabilities", "crossing"),
-            _("The map"): ("plane", "circle", "eigenvalues", "columns"),
+            _("The map"): ("plane", "circle", "eigenvalues", "columns", *["rows"] * few_rows),
         }
         for heading, keys in sections.items():
             if content := list(self.show(*keys)):
@@ -88,13 +89,15 @@ class _Outline:
                 yield Text("subheading", _(answers.QUESTIONS[kind]))
                 yield Text("body", " ".join(said) + " " + _(answers.HOW[kind]))
                 yield from self.show(f"{kind}_plot", *(key for key in BY_KIND[kind] if key in _SHORT))
-        yield from [Text("heading", _("Comparison and new rows"))] * bool(self.report.further)
+        yield from [Text("heading", _("Further results"))] * bool(self.report.further)
         for table in self.report.further:
             yield from self.table(table)
         yield Text("heading", _("Methods"))
         yield Text("body", wording.methods(analysis))
         yield from (Text("bullet", line) for line in wording.left_out(analysis))
+        yield from (Text("bullet", _("Notes: {text}").format(text=note)) for note in analysis.dataset.notes)
         yield from (Text("body", _("This command gives the analysis again:")), Text("code", wording.command(analysis)))
+        yield from (Text("note", note) for note in filter(None, [wording.command_note(analysis)]))
         yield Text("heading", _("References"))
         yield from (Text("note", reference) for reference in wording.REFERENCES[: 3 if analysis.learning else 2])
 

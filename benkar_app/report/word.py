@@ -6,7 +6,8 @@ from typing import Any
 
 from docx import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls
 from docx.shared import Cm, Pt, RGBColor
 
 from benkar_app.i18n import _
@@ -35,6 +36,9 @@ def write_word(path: Path, report: Report, progress: Progress) -> None:
     styles["Normal"].font.name, styles["Normal"].font.size, styles["Title"].font.size = "Calibri", Pt(10.5), Pt(20)
     styles["Normal"].paragraph_format.space_after = Pt(6)
     document.core_properties.author = document.core_properties.comments = ""
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    footer._p.append(parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'))
     for block in blocks(report):
         progress.check()
         if isinstance(block, Figure):
@@ -71,6 +75,8 @@ def _add_table(document: Any, grid: Grid) -> None:
             cell.width, paragraph = Cm(_WIDTH * widths[place]), cell.paragraphs[0]
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if grid.numeric[place] else WD_ALIGN_PARAGRAPH.LEFT
             paragraph.paragraph_format.space_after = Pt(1)
+            if grid.numeric[place]:  # in a wider font than Calibri, a number takes the margin and does not break
+                paragraph.paragraph_format.left_indent = Cm(-0.19)
             paragraph.paragraph_format.keep_with_next = len(grid.cells) <= 20
             if grid.colours and number and not place and grid.colours[number - 1]:
                 paragraph.add_run("■ ").font.color.rgb = RGBColor.from_string(grid.colours[number - 1][1:].upper())

@@ -28,6 +28,15 @@ def adjusted_rand(table: Floats) -> float:
     return (pairs(table) - expected) / (most - expected) if most != expected else 1.0
 
 
+def cramers_v(table: Floats) -> float:
+    """From 0 for independent classifications to 1 where one determines the other."""
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
+    if min(table.shape) < 2:
+        return 0.0
+    inertia = (table**2 / np.outer(table.sum(axis=1), table.sum(axis=0))).sum() - 1
+    return float(np.sqrt(max(0.0, inertia) / (min(table.shape) - 1)))
+
+
 def chi_square(inertia: float, total: float, rows: int, columns: int) -> tuple[float, int, float]:
     """Pearson's test of independence: the statistic, its degrees of freedom and p."""
     from scipy.special import chdtrc

@@ -27,6 +27,7 @@ class Interval:
     """Both intervals are 95%, and are stretched on one side to take in the bias."""
 
     observed: float
+    mean: float  # of the resamples
     deviation: float
     bias: float  # how far the resamples may lie above the population's value
     parametric: tuple[float, float]
@@ -44,4 +45,4 @@ def interval(observed: float, resamples: Floats, small: Floats, factor: float, c
 
     low, high = np.sort(resamples)[np.array(percentile_ranks(len(resamples))) - 1].tolist()
     parametric = stretched(mean - _Z * deviation, mean + _Z * deviation)
-    return Interval(observed, deviation, bias, parametric, stretched(low, high))
+    return Interval(observed, mean, deviation, bias, parametric, stretched(low, high))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from benkar_app.analysis.suitability import better_method
+from benkar_app.analysis.suitability import better_method, measurement_as_categories
 from benkar_app.analysis.wording import close_call
 from benkar_app.data import edits
 from benkar_app.data.roles import guess_roles
@@ -16,7 +16,7 @@ from benkar_app.i18n import _
 from benkar_app.plots.theme import blend
 from benkar_app.stats.recipe import Method
 from benkar_app.ui.appearance import theme
-from benkar_app.ui.dialogs.recoding import map_answers
+from benkar_app.ui.dialogs.recoding import cut_into_bands, map_answers
 from benkar_app.ui.session import Session
 from benkar_app.ui.tabs.variables import give_role
 from benkar_app.ui.widgets.basic import button, label, row
@@ -72,16 +72,25 @@ class Banner(QFrame):
         settings, roles = session.settings, session.settings.roles()
         if better := better_method(session.table, settings):
             yield better[1], {_("Use {method}").format(method=better[0].upper()): partial(self._use, better[0])}
+        if measured := measurement_as_categories(session.table):
+            yield measured[1], self._for_measurement(measured[0])
         wording = {
             "weight": (_("“{column}” looks like a survey weight, and is not applied."), _("Weight by it")),
             "partition": (_("“{column}” looks like a set of classes made elsewhere."), _("Evaluate them")),
         }
         for name, guess in guess_roles(session.dataset, settings.method == "mca").items():
-            if guess.perhaps and name not in roles and guess.perhaps not in roles.values():
+            evaluated = any(plan.settings.partition == name for plan in session.study.plans)
+            if guess.perhaps and name not in roles and guess.perhaps not in roles.values() and not evaluated:
                 text, action = wording[guess.perhaps]
                 yield text.format(column=name), {action: partial(give_role, session, [name], guess.perhaps)}
         if session.analysis and (text := close_call(session.analysis)):
             yield text, {_("Use 999"): partial(session.configure, surrogates=999)}
+
+    def _for_measurement(self, name: str) -> Remedies:
+        return {
+            _("Cut into bands") + "…": partial(cut_into_bands, self, self.session, [name]),
+            _("Make it supplementary"): partial(give_role, self.session, [name], "supplementary"),
+        }
 
     def _use(self, method: Method) -> None:
         session = self.session
@@ -104,6 +113,8 @@ class Banner(QFrame):
         words = code == "not-a-number" and name is not None and session.dataset[name].cells.is_word.sum() > 2
         if words and name:
             remedies[_("Map to numbers…")] = partial(map_answers, self, session, [name])
+            if session.dataset[name].kind != "number":
+                remedies[_("Use {method}").format(method="MCA")] = partial(self._use, "mca")
         elif name and problem.row is not None and code != "missing-code":
             cell = (np.array([problem.row]), session.dataset.names.index(name), [edits.typed(["NA"], ".")])
             remedies[_("Treat as missing")] = partial(
@@ -111,6 +122,8 @@ class Banner(QFrame):
             )
         if code == "negative":
             remedies[_("Use {method}").format(method="PCA")] = partial(self._use, "pca")
+        elif name and code == "many-categories" and session.dataset[name].kind == "number":
+            remedies |= self._for_measurement(name)
         elif name and code != "missing-code":
             remedies[_("Leave the column out")] = partial(give_role, session, [name], "ignored")
         if code == "few-rows" and session.settings.selection.blanks == "aside":

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.stats.contingency import association
 
 from benkar_app import InputError, analyse, classify
 from benkar_app.analysis import comparing, running, wording
@@ -123,9 +124,10 @@ def test_analyses_are_crossed_over_the_rows_that_both_have():
     table = comparing.crossed(("a", "b"), first, second)
     assert (
         table.to_frame().iloc[:, 1:].to_numpy().tolist()
-        == pd.crosstab(first.classes, second.classes[10:]).to_numpy().tolist()
+        == pd.crosstab(first.classes, second.classes[10:], margins=True).to_numpy()[:-1].tolist()
     )
-    assert "over the 90 rows" in table.reading
+    assert "Over the 90 rows" in table.reading
+    assert f"V: {association(pd.crosstab(first.classes, second.classes[10:])):.2f} " in table.reading
 
 
 def test_the_kind_of_rows_is_guessed_and_can_be_overruled():

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -269,3 +270,17 @@ def test_a_six_point_scale_gets_no_five_point_numbers_and_a_region_is_no_rating(
         table.item(line, 1).setText(str(steps.index(table.item(line, 0).text()) + 1))
     user.press("OK")
     assert (user.session.settings.method, user.session.settings.supplementary) == ("ca", ("region",))
+
+
+@pytest.mark.parametrize("values", [50, 200])
+def test_a_measurement_in_mca_gives_way_to_its_bands(user, values):
+    rng = np.random.default_rng(0)
+    frame = named_table(rng.choice(["yes", "no", "maybe"], (400, 3))).assign(score=rng.integers(0, values, 400))
+    user.open(user.write(frame.to_csv(index=False)), run=False)
+    user.tick("score")
+    user.press("Cut into bands…")
+    user.press("OK")
+    assert not user.window.banner.isVisible()
+    user.press("Run")
+    settings = user.session.analysis.settings
+    assert (settings.columns, settings.supplementary) == (("Q1", "Q2", "Q3", "score (bands)"), ("score",))

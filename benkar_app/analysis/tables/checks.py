@@ -171,16 +171,21 @@ def stability(analysis: Analysis) -> Built:
 def _interval_table(analysis: Analysis, first: Column, found: list[Interval], style: Format) -> Built:
     reading = _(
         "± one standard deviation is a spread. The parametric and percentile intervals are 95% intervals for the "
-        "population's value; each is stretched on one side by a cautious allowance for bias, which is often "
-        "several times the bias itself."
+        "population's value; the first is the resamples' mean ± 1.96 SD. Each is stretched by a cautious allowance "
+        "for bias: downwards if that is positive, upwards if negative."
     )
     columns = [first, numbers(_("Observed"), [each.observed for each in found], style)]
     columns.append(numbers(_("± 1 SD"), [each.deviation for each in found], style))
     if analysis.settings.replicates < 39:
         return _("A 95% interval needs at least 39 resamples."), columns
-    titles = (_("Parametric from"), _("Parametric to"), _("Percentile from"), _("Percentile to"), _("Allowance"))
-    ends = np.array([(*each.parametric, *each.percentile, each.bias) for each in found])
-    return reading, columns + [numbers(title, values, style) for title, values in zip(titles, ends.T, strict=True)]
+    titles = (_("Parametric from"), _("Parametric to"), _("Percentile from"), _("Percentile to"))
+    ends = np.array([(*each.parametric, *each.percentile) for each in found])
+    return reading, [
+        *columns,
+        *(numbers(title, values, style) for title, values in zip(titles, ends.T, strict=True)),
+        numbers(_("Allowance"), [each.bias for each in found], style),
+        numbers(_("Mean"), [each.mean for each in found], style),
+    ]
 
 
 @section.table("intervals", N_("Intervals for the shares"), lambda analysis: analysis.stability)

@@ -75,7 +75,7 @@ def members(analysis: Analysis) -> Built:
     groups = [rows for pair in meaning.members(analysis) for rows in pair]
     rows, group = np.concatenate(groups), np.repeat(np.arange(len(groups)), [len(each) for each in groups])
     units, classes = analysis.unit_of_row[rows], group // 2
-    reading = _("The rows nearest to each class's centre, and those with the lowest probability of belonging to it.")
+    reading = _("The rows nearest to each class's centre, and those least likely to belong to it, if under 0.95.")
     return f"{reading} {_which(analysis)}", [
         class_column(analysis, _("Class"), classes),
         texts(_("Kind"), [_("typical"), _("doubtful")], group % 2),
@@ -141,18 +141,26 @@ def _listing(analysis: Analysis, of_dipoles: bool, by_variable: bool) -> Built:
             [f" {name}" for name in analysis.clean.features],
             (found.profiles, found.squared_cosines, found.contributions),
         )
+    in_own_units = by_variable and analysis.settings.method == "pca"
     for place, name in enumerate(names):
         for term, values in zip(terms, parts, strict=True):
             profile = by_variable and term == "F"
             title, hint = (
                 (name[1:], _("The class's profile on this variable.")) if profile else (term + name, tip(term))
             )
-            head.append(numbers(title, 1000 * values[:, place], WHOLE, tip=hint))
+            as_measured = in_own_units and term == terms[0]
+            head.append(
+                numbers(
+                    title, values[:, place] * (1 if as_measured else 1000), THREE if as_measured else WHOLE, tip=hint
+                )
+            )
     reading = (
         _("What separates the two branches of each node, in thousandths.")
         if of_dipoles
         else _("Where each class and each node above lies, in thousandths.")
     )
+    if in_own_units:
+        reading += " " + _("Means and their differences are in each variable's own units.")
     return f"{_('By variable.') if by_variable else _('By axis.')} {reading} {_which(analysis)}", head
 
 

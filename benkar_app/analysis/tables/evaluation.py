@@ -135,7 +135,7 @@ def distances(analysis: Analysis) -> Built:
 @section.table("assignments", N_("FACOR, DIS and probability"), per_row=True)
 def assignments(analysis: Analysis) -> Built:
     reading = _(
-        "Each row's class in the tree, its nearest class, and its largest probability (the paper's table 4). "
+        "Each row's own class, its nearest class, and its largest probability (the paper's table 4). "
         "The probabilities are degrees of membership, not calibrated chances."
     )
     moved = texts(_("Moved"), ["", _("yes")], (analysis.classes != analysis.nearest).astype(np.intp))

@@ -1,5 +1,6 @@
 """The Export dialog."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -31,21 +32,28 @@ def export_dialog(parent: QWidget, session: Session, further: Sequence[Table]) -
         ".pdf": _("PDF: a short paper"),
     }
     titles = [*map(_, PARTS.values()), *[_("Comparison and new rows")] * bool(further)]
+    name = session.plan.name if len(session.study.plans) > 1 else ""
     kind, parts = combo(kinds), Ticks(titles, titles)
     parts.setFixedHeight(parts.sizeHintForRow(0) * len(titles) + 8)
 
     def apply() -> None:
         ending, places = kind.currentData(), parts.places()
-        if path := choose_target(form, _("Export"), f"{stem_of(session)} BENKAR", {ending: kinds[ending]}):
+        stem = " ".join(filter(None, (stem_of(session), re.sub(r"\W+", " ", name).strip(), "BENKAR")))
+        if path := choose_target(form, _("Export"), stem, {ending: kinds[ending]}):
             if (analysis := session.analysis) is None:
                 raise InputError(_("The result is out of date. Run the analysis again first."))
             export.check_target(path, analysis.dataset.source)
             chosen = [key for place, key in enumerate(PARTS) if place in places]
-            name = session.plan.name if len(session.study.plans) > 1 else ""
             start_export(session, path, Report(analysis, chosen, (), further if len(PARTS) in places else (), name))
 
     text = _("The verdict and the settings are always included.")
-    form = Form(parent, _("Export"), text, [(_("Format"), kind), (_("Sections"), parts)], apply)
+    form = Form(
+        parent,
+        " · ".join(filter(None, (_("Export"), name))),
+        text,
+        [(_("Format"), kind), (_("Sections"), parts)],
+        apply,
+    )
 
 
 def start_export(session: Session, path: Path, report: Report) -> None:

@@ -184,7 +184,7 @@ def cut_into_bands(parent: QWidget, session: Session, chosen: list[str]) -> None
     )
 
     def suggest() -> None:
-        cuts.setText(as_typed(edits.equal_count_cuts(session.dataset[variable.currentData()].numbers, 4)))
+        cuts.setText(as_typed(edits.suggested_cuts(session.dataset[variable.currentData()].numbers)))
 
     def apply() -> None:
         name, values, study, plan = variable.currentData(), numbers_in(cuts.text()), session.study, session.plan
@@ -193,7 +193,11 @@ def cut_into_bands(parent: QWidget, session: Session, chosen: list[str]) -> None
 
         def change(data: Dataset) -> Study:
             data = edits.cut_into_bands(data, name, np.array(values))
-            settings = plan.settings.with_role([data.names[data.names.index(name) + 1]], "supplementary", data.names)
+            bands, settings = data.names[data.names.index(name) + 1], plan.settings
+            if settings.method == "mca" and name in (settings.columns or ()):  # the bands take its place
+                settings = settings.with_role([bands], "active", data.names)
+                bands = name
+            settings = settings.with_role([bands], "supplementary", data.names)
             return study.with_dataset(data).with_plan(replace(plan, settings=settings))
 
         session.edit(_("Cut into bands"), change)

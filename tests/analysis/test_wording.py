@@ -1,0 +1,62 @@
+"""A sentence must not contradict the table or the map beside it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from benkar_app.analysis import answers, comparing, meaning, validation, wording
+from benkar_app.data.edits import suggested_cuts
+from benkar_app.progress import Progress
+from tests.support import INPUTS, named, quick, ratings
+
+
+def test_a_variable_that_built_the_classes_gets_no_yes_and_no_p():
+    analysis = quick(ratings(0, 200), classes=3)
+    check = validation.check_information(analysis, Progress(), pair=("Q1", validation.CLASSES))
+    said = " ".join(answers.answer(validation.with_check(analysis, check), "information"))
+    assert said.startswith("Q1 and the classes share") and "p =" not in said and "no test" in said
+
+
+@pytest.mark.parametrize("rows", [4, 9, 30, 300])
+def test_no_row_is_both_typical_and_doubtful(rows):
+    analysis = quick(ratings(rows, rows), classes=3)
+    for number, (typical, doubtful) in enumerate(meaning.members(analysis)):
+        assert len(typical) and not set(typical) & set(doubtful)
+        assert (analysis.benkar.probabilities[analysis.unit_of_row[doubtful], number] < 0.95).all()
+
+
+def test_a_class_of_low_answers_is_said_to_lean_where_the_map_shows_it():
+    analysis = quick(np.repeat([[1, 0, 0], [3, 3, 3], [3, 4, 4]], 20, axis=0), classes=2)
+    sentence = meaning.class_sentences(analysis)[analysis.classes[0] - 1]
+    assert sentence.startswith("Lower on ") and sentence.endswith("; high on Q1 relative to its other answers.")
+
+
+@pytest.mark.parametrize("standardise", [True, False])
+def test_pca_says_whether_it_standardised_and_lists_means_as_measured(standardise):
+    frame = named(np.random.default_rng(0).normal([70, 2, 40_000], [5, 1, 9000], (60, 3)))
+    analysis = quick(frame, method="pca", classes=3, standardise=standardise)
+    assert ("were standardised" if standardise else "were not standardised") in wording.methods(analysis)
+    assert_allclose(analysis.table("vacor")[analysis.columns][:3], frame.groupby(analysis.classes).mean())
+
+
+def test_no_number_of_classes_is_called_above_chance_unless_it_beats_it():
+    analysis = quick(pd.read_csv(INPUTS / "counts.csv"), validate="chance,classes")
+    scan = analysis.table("scan")
+    assert not (scan["Confident share"] > scan["Chance to"]).any()
+    assert "does not beat chance with any" in answers.answer(analysis, "classes")[0]
+
+
+def test_a_comparison_warns_of_unstable_classes():
+    noise = np.random.default_rng(0).integers(1, 6, (100, 6))
+    analysis = quick(noise, classes=6, validate="stability", replicates=20)
+    assert "not to be trusted" in comparing.side_by_side({"a": analysis}).reading
+
+
+def test_suggested_cuts_are_short_and_stay_apart():
+    assert suggested_cuts(np.random.default_rng(0).normal(size=100_000)).tolist() == pytest.approx(
+        [-0.67, 0, 0.67], abs=0.0101
+    )
+    assert suggested_cuts(1000 + np.arange(101) / 3000).tolist() == [1000.0083, 1000.0167, 1000.025]
+    assert suggested_cuts(np.arange(18.0, 79)).tolist() == [33, 48, 63]
+    assert not len(suggested_cuts(np.ones(5))) and not len(suggested_cuts(np.full(5, np.nan)))
