@@ -18,6 +18,8 @@ def is_contingency(table: CleanTable, settings: Settings) -> bool:
     variables = [table.dataset[name] for name in table.columns]
     if not all(each.is_whole for each in variables) or max(each.levels[-1] for each in variables) <= 10:
         return False
+    if any(each.value_labels for each in variables):  # codes, not counts
+        return False
     totals, label = (
         table.values[:: 1 + len(table.values) // _SAMPLE].sum(axis=1),
         settings.id and table.dataset[settings.id],
@@ -60,9 +62,8 @@ def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] |
         are_shares = totals.std() < 0.02 * totals.mean()
         if not are_shares and (means.max() > 8 * means.min() or (values % 0.5 > 0).mean() > 0.3):
             return "pca", measured
-    if (
-        all(each.value_labels and each.is_categorical for each in variables)
-        and len({len(each.levels) for each in variables}) > 2
-    ):
+    sizes = {len(each.levels) for each in variables}
+    on_one_scale = len(sizes) == 1 or (len(sizes) == 2 and min(sizes) > 2)
+    if all(each.value_labels and each.is_categorical for each in variables) and not on_one_scale:
         return "mca", _("The numbers look like codes for categories. If they are, MCA suits them better.")
     return None

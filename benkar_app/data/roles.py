@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from benkar_app.data.dataset import BACKGROUND, Dataset, RowUse, Variable
-from benkar_app.data.scales import rating_scale
+from benkar_app.data.scales import Scale, rating_scale
 from benkar_app.data.totals import total_columns
 from benkar_app.i18n import N_
 
@@ -61,6 +61,7 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
     totals, scale = total_columns(numeric), None if categorical else rating_scale(numeric)
     is_survey = len(numeric) > 3 if scale else len(worded) > len(numeric)
     usual_blanks = np.median([variable.missing_count for variable in rest] or [0]) / len(dataset)
+    groupings: set[bytes] = set()
     for variable in rest:
         guess = Guess("active")
         if variable.name in totals:
@@ -83,10 +84,28 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
             guess = Guess("supplementary", N_("it is a measurement, not a set of categories"))
         elif is_survey and not categorical and variable.is_called(BACKGROUND):
             guess = Guess("supplementary", N_("it describes the respondent, and is not a rating"))
-        elif scale and not scale.tapers and not scale.holds(variable):
+        elif scale and not scale.holds(variable) and not _may_be_counts(variable, scale, numeric):
             guess = Guess("supplementary", N_("it is not on the scale of the ratings"))
+        elif categorical and _repeats(variable, groupings):
+            guess = Guess("supplementary", N_("it only repeats another column, which would count twice"))
         guesses[variable.name] = guess
     return {name: guesses[name] for name in dataset.names}
+
+
+def _may_be_counts(variable: Variable, scale: Scale, numeric: Sequence[Variable]) -> bool:
+    """Whether the others may be small counts and this a larger one, rather than answers beside an income."""
+    labelled = 2 * sum(bool(each.value_labels) for each in numeric) > len(numeric)
+    return scale.tapers and not labelled and variable.levels[:1].sum() < 1000
+
+
+def _repeats(variable: Variable, groupings: set[bytes]) -> bool:
+    """Whether it groups the rows just as an earlier column did, as a province's code or population does."""
+    codes = variable.categories[0][:: 1 + len(variable.cells) // 5000]
+    _levels, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
+    grouping = first[inverse].tobytes()
+    repeated = grouping in groupings and 3 <= len(first) <= len(codes) / 10
+    groupings.add(grouping)
+    return repeated
 
 
 def answers_are_words(dataset: Dataset) -> bool:

@@ -4,7 +4,8 @@ import pytest
 from benkar_app import InputError, analyse
 from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import Settings
-from benkar_app.data.reading import read
+from benkar_app.data.reading import from_frame, read
+from benkar_app.data.roles import guess_roles
 from benkar_app.progress import Progress
 from benkar_app.report.data_files import save_data
 from tests.support import named, of_file, quick, ratings
@@ -176,3 +177,13 @@ def test_numbered_categories_stay_apart_and_a_survey_in_words_goes_to_mca():
     analysis = quick(frame.assign(Stay=RNG.choice(["4-star hotel", "4-star resort", "5-star hotel"], 60)))
     assert analysis.settings.method == "mca"
     assert len(analysis.clean.categories[-1]) == 3
+
+
+def test_a_population_is_not_analysed_with_the_answers_nor_twice_with_its_province():
+    rng = np.random.default_rng(0)
+    province, answers = rng.integers(0, 6, 300), rng.integers(1, [3, 3, 5, 7], (300, 4))
+    frame = named(answers).assign(province=np.array(list("ABCDEF"))[province], population=105_780 * (1 + province))
+    dataset = from_frame(frame)[0]
+    assert guess_roles(dataset, False)["population"].role == "supplementary"
+    in_mca = guess_roles(dataset, True)
+    assert [name for name in dataset.names if in_mca[name].role != "active"] == ["population"]
