@@ -11,7 +11,7 @@ from benkar_app.analysis.tables.model import Table
 from benkar_app.i18n import _
 from benkar_app.report.content import Figure, Report, xml_safe
 
-_MOST_LINES = 60  # a longer table belongs in the workbook
+_MOST_LINES, _MOST_COLUMNS = 60, 24  # a larger table belongs in the workbook
 _LINE, _PADDING = 104, 2.5  # the letters across a page, and those that a cell's margins take
 _BOLD = 1.25  # how much wider a header's letters are
 _SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "eigenvalue_intervals", "scan", "information"}
@@ -40,6 +40,15 @@ class Grid:
         share = min(1, max(0, _LINE - sum(least)) / (sum(extra) or 1))
         widths = [need + share * more for need, more in zip(least, extra, strict=True)]
         return [width / sum(widths) for width in widths]
+
+    def parts(self) -> Iterator["Grid"]:
+        """As many columns at a time as fit across a page. Each part begins with the first column."""
+        needs, start = self.needs(), 1
+        while start == 1 or start < len(needs):
+            end = start + max(1, sum(needs[0] + total <= 1.08 * _LINE for total in accumulate(needs[start:])))
+            numeric = [self.numeric[0], *self.numeric[start:end]]
+            yield Grid([[line[0], *line[start:end]] for line in self.cells], numeric, self.colours)
+            start = end
 
     def needs(self) -> list[float]:
         """The letters that each column must have room for."""
@@ -108,16 +117,18 @@ class _Outline:
                 caption = _("Figure {number}. {text}").format(number=self.figure_count, text=figure.caption)
                 yield from (figure, Text("note", caption))
             elif key in self.specs:
-                yield from self.table(self.specs[key].build(self.analysis))
+                yield from self.table(self.specs[key].build(self.analysis), first_axes=key in ("columns", "rows"))
 
-    def table(self, table: Table) -> Iterator[Block]:
+    def table(self, table: Table, first_axes: bool = False) -> Iterator[Block]:
         self.table_count += 1
         yield Text("caption", _("Table {number}. {text}").format(number=self.table_count, text=table.title))
-        columns, lines = table.columns[:10], slice(0, _MOST_LINES)
+        columns, lines = table.columns[: 10 if first_axes else _MOST_COLUMNS], slice(0, _MOST_LINES)
         cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
         grid = Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
-        fit = sum(total <= 1.08 * _LINE for total in accumulate(grid.needs()))
-        yield Grid([line[:fit] for line in grid.cells], grid.numeric[:fit], colours)
-        cut = len(table) > _MOST_LINES or fit < len(table.columns)
+        parts = list(grid.parts())[: 1 if first_axes else None]
+        for part in parts[:-1]:
+            yield from (part, Text("note", _("The table goes on below.")))
+        yield parts[-1]
+        cut = len(table) > _MOST_LINES or 1 + sum(len(part.numeric) - 1 for part in parts) < len(table.columns)
         yield Text("note", table.reading + (" " + _("The whole table is in the Excel workbook.")) * cut)

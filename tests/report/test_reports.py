@@ -24,11 +24,11 @@ from benkar_app.data.reading import read
 from benkar_app.errors import Cancelled
 from benkar_app.i18n import set_language
 from benkar_app.progress import Progress
-from benkar_app.report import excel
+from benkar_app.report import excel, paper
 from benkar_app.report.content import Report, xml_safe
 from benkar_app.report.data_files import save_data
 from benkar_app.report.export import write_report
-from tests.support import INPUTS, of_file
+from tests.support import INPUTS, of_file, quick, ratings
 
 ODD = ["=1+1", "<b>two</b>", "@three", "a & b\ufffd"]
 
@@ -195,3 +195,11 @@ def test_a_reversed_scale_is_saved_as_such_and_is_not_reversed_again_when_classi
     assert saved.names[1] == f"{first.columns[0]} (reversed)"
     for data in (saved, first.dataset):
         assert_allclose(classify_new(analysis, data).to_frame()["Probability"], analysis.max_probability)
+
+
+def test_a_wide_table_goes_on_below_and_loses_no_class():
+    analysis = quick(ratings(0, 300), classes=22)
+    grids = [block for block in paper.blocks(Report(analysis)) if isinstance(block, paper.Grid)]
+    parts = [grid for grid in grids if grid.cells[0][0] == "FACOR"]
+    assert len(parts) > 1
+    assert [title for part in parts for title in part.cells[0][1:]] == list(analysis.table("crossing"))[1:]
