@@ -4,9 +4,8 @@ import numpy as np
 
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis, Kind
-from benkar_app.analysis.validation import relations
+from benkar_app.analysis.validation import relations, scan_tests
 from benkar_app.i18n import N_, _
-from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.stability import THRESHOLDS, reading
 
 QUESTIONS: dict[Kind, str] = {
@@ -95,7 +94,7 @@ def _svm(analysis: Analysis) -> list[str]:
             "difference of {difference:+z.1f} points (95% interval {low:+z.1f} to {high:+z.1f})."
         ).format(facor=facor, dis=dis, difference=100 * (dis - facor), low=100 * low, high=100 * high)
     ]
-    if np.array_equal(analysis.benkar.classes, analysis.benkar.nearest):
+    if analysis.benkar.agrees.all():
         same = _("It recognises {share:.1%} of unseen rows. The FACOR and DIS classes are the same here.")
         lines = [same.format(share=facor)]
     if result.incomplete.any():
@@ -122,7 +121,7 @@ def _stability(analysis: Analysis) -> list[str]:
         ]
         groups += [f"{_(name).capitalize()}: {', '.join(classes)}."] if classes else []
     stable = means >= THRESHOLDS[1]
-    lead = _("Yes.") if stable.all() else _("No.") if (means < THRESHOLDS[0]).all() else _("Only in part.")
+    lead = _("Yes.") if stable.all() else _("Only in part.") if stable.any() else _("No class is clearly stable.")
     lines = [" ".join((lead, *groups)), *_too_few(result.distinct, analysis.k)]
     for code, absent in zip(analysis.class_codes, (overlaps == 0).sum(axis=0), strict=True):
         if absent:
@@ -143,19 +142,18 @@ def _classes(analysis: Analysis) -> list[str]:
         k=scan.ks[best], value=scan.silhouettes[best]
     )
     if chance:
-        shares = zip(scan.ks, scan.of("confident_share"), strict=True)
-        tests = {k: SurrogateTest(share, chance.of(k, "confident_share")) for k, share in shares if k in chance.ks}
-        leads = [(test.observed - test.mean, -k) for k, test in tests.items() if test.significant]
+        leads = [(test.observed - test.mean, -k) for k, test in scan_tests(analysis).items() if test.significant]
         lead, k = max(leads, default=(0, 0))
         text += " " + (
-            _("The confident share is furthest above chance with {k} classes ({lead:+.1f} points).").format(
+            _("Where the confident share beats chance, it leads most with {k} classes ({lead:+.1f} points).").format(
                 k=-k, lead=100 * lead
             )
             if lead > 0
             else _("The confident share does not beat chance with any number of classes.")
         )
     note = _("The silhouette is an estimate, from a random sample of {count:,} rows.")
-    return [text, note.format(count=scan.sampled)] if scan.sampled else [text]
+    differs = _("The verdict rests on “Clearly in a class”, so its figures can differ from these.")
+    return [text, *[note.format(count=scan.sampled)] * bool(scan.sampled), *[differs] * analysis.benkar.edge_moved]
 
 
 def _information(analysis: Analysis) -> list[str]:

@@ -26,8 +26,8 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
         numbers(_("Classes"), [analysis.k for analysis in found], WHOLE),
-        numbers(_("Agreement"), [analysis.agreement for analysis in found], SHARE),
         numbers(_("Between / total"), [analysis.benkar.between_share for analysis in found], SHARE),
+        numbers(_("Agreement"), [analysis.agreement for analysis in found], SHARE),
     ]
     about = (
         f"{name}: {wording.active_variables(each, 12)} ({wording.scope(each)}). {wording.stability_sentence(each)}"

@@ -70,6 +70,7 @@ def describing_variables(analysis: Analysis) -> tuple[list[Variable], dict[str, 
 @dataclass(frozen=True)
 class Description:
     features: list[str]
+    variables: list[str]  # the variable of each feature
     is_share: np.ndarray  # else a mean
     is_active: np.ndarray
     departures: Departures
@@ -79,21 +80,25 @@ class Description:
 def description(analysis: Analysis) -> Description:
     clean, k, classes, counts = analysis.clean, analysis.k, described_classes(analysis), analysis.respondents
     features: list[str] = []
+    variables: list[str] = []
     parts: list[tuple[Departures, bool, bool]] = []
 
     def add_categories(name: str, codes: Ints, levels: list[str], active: bool) -> None:
         table = cross_table(classes, codes + 1, (k, len(levels) + 1), counts)[:, 1:]
         used = np.flatnonzero(table.any(axis=0))
         features.extend(f"{name}={levels[level]}" for level in used)
+        variables.extend([name] * len(used))
         parts.append((by_counts(table[:, used], mid_p=True), True, active))
 
     def add_mean(name: str, values: Floats, active: bool) -> None:
         features.append(name)
+        variables.append(name)
         parts.append((by_means(values, counts, classes, k), False, active))
 
     if analysis.is_contingency:
         sizes, means = group_means(clean.values, counts, classes, k)
         features += clean.titles
+        variables += clean.titles
         parts.append((by_counts(sizes[:, None] * means, mid_p=False), True, True))
     else:
         for place, name in enumerate(clean.titles):
@@ -112,7 +117,7 @@ def description(analysis: Analysis) -> Description:
         *(np.hstack([getattr(part[0], field.name) for part in parts]) for field in fields(Departures))
     )
     is_share, is_active = (np.repeat([part[place] for part in parts], widths) for place in (1, 2))
-    return Description(features, is_share, is_active, departures)
+    return Description(features, variables, is_share, is_active, departures)
 
 
 @remembered
@@ -124,6 +129,22 @@ def _leanings(analysis: Analysis) -> list[int | None]:
     totals = values.sum(axis=1)
     found = [by_means(column / totals, analysis.respondents, classes, analysis.k).test_values for column in values.T]
     return [int(line.argmax()) if line.max() >= NOTABLE else None for line in np.nan_to_num(np.hstack(found))]
+
+
+def _by_variable(found: Description, values: Floats, order: list[int], most: int) -> dict[tuple[bool, bool], list[str]]:
+    """The first `most` variables in `order`, each told once, under (is a share, is above the average).
+
+    The answers that a class gives less often follow from those that it gives more often, so they give way to them.
+    """
+    places: dict[str, list[int]] = {}
+    for place in order:
+        places.setdefault(found.variables[place], []).append(place)
+    groups: dict[tuple[bool, bool], list[str]] = {}
+    for variable, own in list(places.items())[:most]:
+        first, *others = ([place for place in own if values[place] > 0] or own)[:3]
+        text = _(" or ").join([found.features[first], *(found.features[each][len(variable) + 1 :] for each in others)])
+        groups.setdefault((bool(found.is_share[first]), bool(values[first] > 0)), []).append(text)
+    return groups
 
 
 def class_sentences(analysis: Analysis) -> list[str]:
@@ -139,11 +160,7 @@ def class_sentences(analysis: Analysis) -> list[str]:
         order = [place for place in np.argsort(-np.abs(values), kind="stable") if abs(values[place]) >= NOTABLE]
         clauses = []
         for active, most, wording in ((True, 5, "{what}"), (False, 3, _("also {what}"))):
-            groups: dict[tuple[bool, bool], list[str]] = {}
-            for place in [place for place in order if found.is_active[place] == active][:most]:
-                groups.setdefault((bool(found.is_share[place]), bool(values[place] > 0)), []).append(
-                    found.features[place]
-                )
+            groups = _by_variable(found, values, [place for place in order if found.is_active[place] == active], most)
             said = [phrase.format(what=", ".join(groups[key])) for key, phrase in phrases.items() if key in groups]
             if active and leaning is not None and values[leaning] < NOTABLE:
                 said.append(_("high on {what} relative to its other answers").format(what=found.features[leaning]))

@@ -14,7 +14,7 @@ from benkar_app.data.cells import text_array
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, TOTAL_ROW, ask_about_codes, category_names, read_column
 from benkar_app.data.dataset import Dataset, RowUse, Variable, fold
 from benkar_app.errors import InputError
-from benkar_app.i18n import _
+from benkar_app.i18n import _, local
 from benkar_app.stats.benkar import distances_to, memberships
 
 
@@ -68,6 +68,8 @@ def classify_new(analysis: Analysis, other: Dataset) -> Table:
         texts(_("Why not placed"), reasons, why),
     ]
     reading = reading.format(placed=placed.sum(), count=len(table), name=other.name)
+    sizes = zip(analysis.class_names, np.bincount(nearest, minlength=analysis.k).tolist(), strict=False)
+    reading += " " + _("; ").join(f"{name}: {local(f'{size:,}')}" for name, size in sizes) + "."
     if turned := [
         name
         for name in analysis.clean.columns

@@ -10,12 +10,13 @@ import numpy as np
 from benkar_app.analysis.result import Analysis, Check, Hierarchy, Kind, digest
 from benkar_app.analysis.running import most_classes
 from benkar_app.arrays import Ints
+from benkar_app.data.dataset import Variable
 from benkar_app.data.edits import bands_of, equal_count_cuts
 from benkar_app.errors import InputError, LongWork
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
 from benkar_app.stats import cores, hierarchy, learning
-from benkar_app.stats.chance import chance
+from benkar_app.stats.chance import SurrogateTest, chance
 from benkar_app.stats.factors import indicators
 from benkar_app.stats.information import Information, information
 from benkar_app.stats.samples import Contingency, Respondents, Sample
@@ -29,10 +30,9 @@ _MOST_CATEGORIES = 200
 def obstacle(analysis: Analysis, kind: Kind) -> str:
     """Why this validation cannot be run on this analysis, if it cannot."""
     if analysis.hierarchy is None and kind in ("chance", "stability", "classes"):
-        return _(
-            "This needs BENKAR's own tree: it cannot repeat a classification that was made in another program. "
-            "To have one beside it, add an analysis with no partition and compare the two."
-        )
+        return _("This needs BENKAR's own tree: it cannot repeat a classification that was made in another program.")
+    if analysis.is_contingency and kind == "information" and not relatable(analysis):
+        return _("A contingency table's two variables are its rows and its columns. The verdict tests their link.")
     if analysis.is_contingency and kind in ("chance", "stability"):
         if (analysis.clean.values % 1).any():
             return _("A contingency table must hold whole counts. If it does not, say that the rows are respondents.")
@@ -135,7 +135,15 @@ def side(analysis: Analysis, name: str) -> Side:
         each = analysis.row_weights.astype(np.intp) if analysis.weights_count else 1
         return Side(variable.name, *bands_of(numbers, equal_count_cuts(np.repeat(numbers, each), bands)), banded=True)
     codes, names = variable.categories
-    return Side(variable.name, codes[rows], names)
+    used, codes = np.unique(np.append(-1, codes[rows]), return_inverse=True)  # not the values of rows set aside
+    return Side(variable.name, codes[1:] - 1, [names[code] for code in used[1:]])
+
+
+def relatable(analysis: Analysis) -> list[Variable]:
+    """The variables worth relating. The cells of a contingency table are counts of answers, not answers."""
+    dataset, settings = analysis.dataset, analysis.settings
+    names = settings.supplementary or () if analysis.is_contingency else dataset.names
+    return [dataset[name] for name in names if name != settings.id and dataset[name].kind in ("number", "category")]
 
 
 def check_information(analysis: Analysis, progress: Progress, pair: tuple[str, str]) -> Check:
@@ -179,6 +187,15 @@ def relations(analysis: Analysis) -> list[Relation]:
             built = {*analysis.clean.columns, analysis.settings.partition} - {CLASSES}
             found[pair] = Relation(first, second, check.result, CLASSES in pair and bool(built & set(pair)))
     return list(found.values())
+
+
+def scan_tests(analysis: Analysis) -> dict[int, SurrogateTest]:
+    """The test of the confident share, for each k of the scan that has a chance level."""
+    scan, surrogates = analysis.scan, analysis.chance
+    if scan is None or surrogates is None:
+        return {}
+    shares = zip(scan.ks.tolist(), scan.of("confident_share").tolist(), strict=True)
+    return {k: SurrogateTest(share, surrogates.of(k, "confident_share")) for k, share in shares if k in surrogates.ks}
 
 
 def with_check(analysis: Analysis, check: Check) -> Analysis:

@@ -119,7 +119,7 @@ def explanation(analysis: Analysis) -> list[str]:
     sentences.append(agreement.format(share=benkar.agreement))
     if analysis.settings.partition and benkar.agreement > 0.95:
         sentences[-1] += " " + _("Classes made by k-means always do, so for them this says nothing.")
-    if benkar.edge_moved:
+    if benkar.edge_moved and round(benkar.confident_share, 3) != round(benkar.verdict_share, 3):
         moved = _(
             "Karapistolis's own figure, the confident share, counts from the histogram's last two bars, which here "
             "begin at {edge:.2f}: it is {share:.1%}. The verdict counts from {held:.2f}, because a limit outside "
@@ -272,10 +272,15 @@ def methods(analysis: Analysis) -> str:
     if settings.method == "pca":
         standardised = _("The variables were standardised.")
         parts.append(standardised if settings.standardise else _("The variables were not standardised."))
-    if codes := sorted({code for name in settings.roles() for code in analysis.dataset[name].missing_codes}):
-        parts.append(
-            _("Missing codes: {codes}").format(codes=_("; ").join(local(format_number(code)) for code in codes)) + "."
-        )
+    by_codes: dict[tuple[float, ...], list[str]] = {}
+    for name in settings.roles():
+        by_codes.setdefault(analysis.dataset[name].missing_codes, []).append(name)
+    codes = [
+        f"{' / '.join(local(format_number(code)) for code in own)} ({', '.join(names)})"
+        for own, names in by_codes.items()
+        if own
+    ]
+    parts += [_("Missing codes: {codes}").format(codes=_("; ").join(codes)) + "."] * bool(codes)
     if settings.weights:
         parts.append(_("Every row was weighted by “{column}”.").format(column=settings.weights))
     if settings.partition:

@@ -251,12 +251,14 @@ def ask_about_codes(dataset: Dataset, label: str, variables: Sequence[Variable],
     if names := [name for name, cells in found.items() if cells.any()]:
         codes = sorted({code for name in names for code in suspects[name]})
         row = int(np.argmax(found[names[0]]))
+        first = dataset[names[0]]
+        meaning = first.value_labels.get(first.numbers[row])
         message = _(
             "Column “{column}” holds {value} in {row}, far off the scale of the other answers. "
             "Does {codes} stand for “no answer”? Cells with such a value: {count:,}."
         ).format(
             column=names[0],
-            value=dataset[names[0]].cells.shown(row),
+            value=first.cells.shown(row) + (f" ({meaning})" if meaning else ""),
             row=row_name(dataset, label, row),
             codes=" / ".join(map(format_number, codes)),
             count=sum(int(np.count_nonzero(found[name])) for name in names),

@@ -76,9 +76,11 @@ class Variable:
 
     @property
     def short_title(self) -> str:
-        """Only the label is ever cut."""
-        room = max(48, len(self.marked(self.name)) + 12)
-        return self.title if len(self.title) <= room else self.title[: room - 1] + "…"
+        """To stand inside a sentence. Only the label is ever cut, or loses its full stop."""
+        if not self.label:
+            return self.title
+        title, room = self.title.rstrip(". "), max(80, len(self.marked(self.name)) + 12)
+        return title if len(title) <= room else title[: room - 1] + "…"
 
     def marked(self, name: str) -> str:
         """So that nobody takes reversed answers for the original ones."""

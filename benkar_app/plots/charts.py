@@ -110,7 +110,7 @@ class Histogram(Chart):
         plot.getAxis("bottom").set_title(_("Largest probability"))
         plot.getAxis("left").set_title(_("Weighted") if self.analysis.is_weighted else _("Rows"))
         plot.getAxis("left").whole = True
-        plot.getAxis("left").setWidth(62 + 18 * (everyone.max() >= 50_000))
+        plot.getAxis("left").setWidth(max(62, 30 + text_width(f"{1.3 * everyone.max():,.0f}")))
         decimals = 2 if edges[1] - edges[0] > 0.02 else 4
         plot.getAxis("bottom").setTicks([[(edge, local(f"{edge:.{decimals}f}")) for edge in edges[:: 1 + count // 9]]])
         shape = {"x0": edges[:-1], "x1": edges[1:]}
@@ -123,11 +123,11 @@ class Histogram(Chart):
             **shape,
         )
         plot.addItem(self.marks)
-        wording = _("{agreeing:,.0f} of {all:,.0f} agree")
+        wording = _("{agreeing:,.0f} of {all:,.0f} agree") if everyone.max() < 10_000 else _("{share:.1%} agree")
         middles = (edges[:-1] + edges[1:]) / 2
         texts = [
-            wording.format(agreeing=agreeing[place], all=everyone[place]) if everyone[place] else ""
-            for place in range(count)
+            wording.format(agreeing=some, all=every, share=some / every) if every else ""
+            for some, every in zip(agreeing, everyone, strict=True)
         ]
         self.label(
             plot,

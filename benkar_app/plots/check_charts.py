@@ -25,7 +25,7 @@ class _CheckChart(Chart):
         plot.getAxis("left").set_names(names)
         plot.vb.invertY(True)
         for place, values in enumerate(dots):
-            scatter = 0.2 + np.arange(len(values[:2000])) * 0.618 % 1 * 0.2
+            scatter = 0.28 + np.arange(len(values[:2000])) * 0.618 % 1 * 0.2
             plot.addItem(
                 pg.ScatterPlotItem(
                     values[:2000], place + scatter, size=7, pen=None, brush=faded(self.theme.muted, 0.55)
@@ -50,9 +50,9 @@ class _CheckChart(Chart):
             ],
         )
         every = np.concatenate((*dots, marks))
-        margin = 0.1 * np.ptp(every) or 0.01
+        margin = 0.1 * np.ptp(every) if np.ptp(every) > 1e-9 else 0.01
         plot.vb.setRange(
-            xRange=(every.min() - margin, every.max() + margin), yRange=(-0.7, len(names) - 0.45), padding=0
+            xRange=(every.min() - margin, every.max() + margin), yRange=(-0.7, len(names) - 0.35), padding=0
         )
 
     def against_chance(self, names: list[str], tests: list[SurrogateTest], texts: list[str]) -> Any:
@@ -136,7 +136,7 @@ class ScanChart(_CheckChart):
             (scan.silhouettes, theme.muted, "d", _("Silhouette")),
             (checks.weakest_classes(analysis), theme.bad, "t", _("Stability")),
         ]
-        lines, band = [line for line in lines if not np.isnan(line[0]).all()], checks.chance_band(analysis)
+        lines, band = [line for line in lines if not np.isnan(line[0]).all()], checks.chance_by_k(analysis)
         known = ~np.isnan(band[:, 0])
         key = [(symbol, colour, text) for _values, colour, symbol, text in lines]
         plot = self.add_plot(key=[key[0], *[("s", self.pale, _("Its chance band"))] * bool(known.any()), *key[1:]])
@@ -148,7 +148,7 @@ class ScanChart(_CheckChart):
                 x=scan.ks[known],
                 width=0.5,
                 y0=band[known, 0],
-                y1=band[known, 2],
+                y1=band[known, 1],
                 brush=self.pale,
                 pen=pg.mkPen(self.pale),
             )

@@ -12,11 +12,6 @@ def mutual_information(table: Floats) -> float:
     return max(0.0, float(joint[seen] @ np.log2(joint[seen] / expected[seen])))
 
 
-def entropy(frequencies: Floats) -> float:
-    shares = frequencies[frequencies > 0] / frequencies.sum()
-    return float(-shares @ np.log2(shares))
-
-
 def adjusted_rand(table: Floats) -> float:
     """Hubert and Arabie's index: 1 for the same partition, about 0 for unrelated ones."""
 

@@ -41,6 +41,12 @@ class SurrogateTest:
         return self.p_value <= ALPHA
 
     @property
+    def band(self) -> tuple[float, float]:
+        """Without the highest and the lowest 5%: a value is significant just if it lies above the band."""
+        ordered, rank = np.sort(self.surrogates), max(1, math.floor(round(ALPHA * (len(self.surrogates) + 1), 9)))
+        return float(ordered[rank - 1]), float(ordered[-rank])
+
+    @property
     def is_close(self) -> bool:
         """Whether so few surrogates leave the outcome to the luck of the seed."""
         count, spread = len(self.surrogates), self.surrogates.std()

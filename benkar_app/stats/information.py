@@ -1,5 +1,6 @@
 """The mutual information between two variables, with its bootstrap interval and surrogate test."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from benkar_app.arrays import Floats, Ints
 from benkar_app.progress import Progress
-from benkar_app.stats.association import entropy, mutual_information
+from benkar_app.stats.association import mutual_information
 from benkar_app.stats.benkar import cross_table
 from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.intervals import LINEAR_BIAS, SMALL, Interval, interval
@@ -28,12 +29,12 @@ class Information:
 
     @property
     def most(self) -> float:
-        """The most that the two could share: the smaller entropy."""
-        return min(entropy(self.table.sum(axis=0)), entropy(self.table.sum(axis=1)))
+        """The most that two variables with so many categories can share, in any sample."""
+        return max(self.bits, math.log2(min(np.count_nonzero(self.table.any(axis=side)) for side in (0, 1))))
 
     @property
     def interval(self) -> Interval:
-        return interval(self.bits, self.resamples, self.small, LINEAR_BIAS)
+        return interval(self.bits, self.resamples, self.small, LINEAR_BIAS, self.most)
 
     @property
     def test(self) -> SurrogateTest:

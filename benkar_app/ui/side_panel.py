@@ -37,10 +37,13 @@ class SidePanel(QWidget):
             if isinstance(control.widget, QComboBox):
                 control.widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
                 control.widget.view().setMinimumWidth(control.widget.view().sizeHintForColumn(0) + 30)
+                if field in ("rows_are", "weights_are"):  # long choices, which get a line of their own
+                    control.widget.setMinimumContentsLength(23)
             self.forms[field in _RARE].addRow(*([] if field == "standardise" else [control.name]), control.widget)  # type: ignore[call-overload]
         for form in self.forms:
             form.setContentsMargins(0, 0, 0, 0)
             form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.forms[1].setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self.run_button = button(_("Run"), session.run, primary=True)
         self.more, self.rare = (
             QToolButton(autoRaise=True),

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from benkar_app.analysis import answers, comparing, meaning, validation, wording
 from benkar_app.data.edits import suggested_cuts
 from benkar_app.progress import Progress
+from benkar_app.stats.chance import SurrogateTest
 from tests.support import INPUTS, named, quick, ratings
 
 
@@ -43,7 +44,7 @@ def test_pca_says_whether_it_standardised_and_lists_means_as_measured(standardis
 def test_no_number_of_classes_is_called_above_chance_unless_it_beats_it():
     analysis = quick(pd.read_csv(INPUTS / "counts.csv"), validate="chance,classes")
     scan = analysis.table("scan")
-    assert not (scan["Confident share"] > scan["Chance to"]).any()
+    assert not (scan["Confident share"] > scan["Top of the band"]).any()
     assert "does not beat chance with any" in answers.answer(analysis, "classes")[0]
 
 
@@ -60,3 +61,38 @@ def test_suggested_cuts_are_short_and_stay_apart():
     assert suggested_cuts(1000 + np.arange(101) / 3000).tolist() == [1000.0083, 1000.0167, 1000.025]
     assert suggested_cuts(np.arange(18.0, 79)).tolist() == [33, 48, 63]
     assert not len(suggested_cuts(np.ones(5))) and not len(suggested_cuts(np.full(5, np.nan)))
+
+
+@pytest.mark.parametrize("count", [19, 20, 39, 99, 999])
+def test_a_share_is_above_its_band_just_when_it_beats_chance(count):
+    surrogates = np.random.default_rng(count).integers(0, 200, count) / 200
+    for observed in np.arange(201) / 200:
+        test = SurrogateTest(observed, surrogates)
+        assert test.significant == (observed > test.band[1])
+
+
+def test_a_sentence_tells_each_question_once_and_reaches_the_others():
+    rng = np.random.default_rng(0)
+    group = np.arange(600) % 2
+    school = np.where(group, rng.choice(["a", "b"], 600), rng.choice(list("cdefgh"), 600))
+    frame = pd.DataFrame({"school": school, "vote": np.where(rng.random(600) < 0.2 + 0.6 * group, "yes", "no")})
+    analysis = quick(frame.assign(given=group), method="mca", partition="given")
+    sentence = meaning.class_sentences(analysis)[analysis.classes[1] - 1]
+    assert sorted(sentence.removeprefix("More often ").rstrip(".").split(", ")) in (
+        ["school=a or b", "vote=yes"],
+        ["school=b or a", "vote=yes"],
+    )
+
+
+def test_mutual_information_stays_under_its_most_and_shows_no_value_of_a_row_set_aside():
+    frame = named(ratings(0, 12, 4)).astype(float).assign(kind=[*"aabbccaabbc", "z"])
+    frame.iloc[-1, 0] = np.nan
+    analysis = quick(frame, classes=3, columns=["Q1", "Q2", "Q3", "Q4"], id="")
+    check = validation.check_information(analysis, Progress(), pair=("kind", "kind"))
+    (relation,) = validation.relations(validation.with_check(analysis, check))
+    assert relation.first.names == ["a", "b", "c"]
+    assert relation.result.interval.percentile[1] <= relation.result.most == pytest.approx(np.log2(3))
+
+
+def test_the_counts_of_a_contingency_table_are_not_related_as_answers():
+    assert "rows and its columns" in validation.obstacle(quick(pd.read_csv(INPUTS / "counts.csv")), "information")

@@ -137,7 +137,7 @@ def test_a_partition_made_elsewhere(user):
     user.press("Find out")
     assert user.session.analysis.learning.means[0] < 0.7
     question(user, "Chance")
-    user.press("Add that analysis")
+    user.press("Add an analysis with BENKAR's own classes")
     theirs, ours = user.session.named_results().values()
     assert (theirs.hierarchy, ours.k, ours.columns) == (None, 2, theirs.columns) and ours.chance
 

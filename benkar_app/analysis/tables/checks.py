@@ -21,7 +21,7 @@ from benkar_app.analysis.tables.model import (
     numbers,
     texts,
 )
-from benkar_app.analysis.validation import relations
+from benkar_app.analysis.validation import relations, scan_tests
 from benkar_app.i18n import N_, _
 from benkar_app.stats.intervals import Interval
 from benkar_app.stats.learning import recognition_accuracy, recognition_error
@@ -101,8 +101,9 @@ def svm(analysis: Analysis) -> Built:
     if analysis.settings.scheme != "leave-one-out":
         lines |= {_("Maximum"): values.max(axis=0), _("Minimum"): values.min(axis=0)}
         lines[_("Spread of the runs (SD)")] = np.array([result.spread(column) for column in values.T])
-    for name, end in zip((_("95% interval, from"), _("95% interval, to")), result.difference_interval, strict=True):
-        lines[name] = np.array([np.nan, np.nan, end])
+    if not analysis.benkar.agrees.all():  # otherwise there is one labeling, and no difference to estimate
+        for name, end in zip((_("95% interval, from"), _("95% interval, to")), result.difference_interval, strict=True):
+            lines[name] = np.array([np.nan, np.nan, end])
     reading = _(
         "Over {runs:,} runs (the paper's table 8). The runs share rows, so their spread is not a confidence interval; "
         "the interval of the difference allows for that."
@@ -212,14 +213,12 @@ def row_stability(analysis: Analysis) -> Built:
     return reading, [label_column(analysis), *row_results(analysis), stays]
 
 
-def chance_band(analysis: Analysis) -> np.ndarray:
-    """For each k of the scan: the surrogates' lowest, mean and highest confident share; NaN if unknown."""
+def chance_by_k(analysis: Analysis) -> np.ndarray:
+    """For each k of the scan, the confident share's chance band, chance level and p; NaN if unknown."""
     assert analysis.scan
-    chance = analysis.chance
-    runs = [
-        chance.of(k, "confident_share") if chance and k in chance.ks else np.full(1, np.nan) for k in analysis.scan.ks
-    ]
-    return np.array([(each.min(), each.mean(), each.max()) for each in runs])
+    tests = scan_tests(analysis)
+    found = (tests.get(k) for k in analysis.scan.ks.tolist())
+    return np.array([(*test.band, test.mean, test.p_value) if test else [np.nan] * 4 for test in found])
 
 
 def weakest_classes(analysis: Analysis) -> np.ndarray:
@@ -233,16 +232,18 @@ def weakest_classes(analysis: Analysis) -> np.ndarray:
 @section.table("scan", N_("Number of classes"), lambda analysis: analysis.scan)
 def scan(analysis: Analysis) -> Built:
     assert analysis.scan
-    result, band = analysis.scan, chance_band(analysis)
+    result, (_low, high, mean, p) = analysis.scan, chance_by_k(analysis).T
     return _(
-        "The chance band runs from the lowest surrogate to the highest. Stability is that of the least stable class."
+        "A confident share above the top of its chance band beats chance (p ≤ 0.05). Stability is that of the least "
+        "stable class."
     ), [
         numbers("k", result.ks, WHOLE),
         numbers(_("Between / total"), result.of("between_share"), SHARE, tip=tip("between")),
         numbers(_("Agreement"), result.of("agreement"), SHARE, tip=tip("agreement")),
         numbers(_("Confident share"), result.of("confident_share"), SHARE, tip=tip("confident")),
-        numbers(_("Chance from"), band[:, 0], SHARE),
-        numbers(_("Chance to"), band[:, 2], SHARE),
+        numbers(_("Chance level"), mean, SHARE),
+        numbers(_("Top of the band"), high, SHARE),
+        numbers("p", p, THREE),
         numbers(_("Silhouette"), result.silhouettes, THREE, tip=tip("silhouette")),
         numbers(_("Stability"), weakest_classes(analysis), TWO, tip=tip("jaccard")),
     ]

@@ -149,7 +149,7 @@ def distributions(analysis: Analysis) -> Built:
         sizes = benkar.count_by(labels, analysis.k)
         columns.append(counts(_("{name} rows").format(name=name), sizes, tip(name)))
         columns.append(numbers(_("{name} share").format(name=name), sizes / benkar.total, SHARE, tip=tip(name)))
-    return _("The rows in each class, by the tree and by the nearest centre (from the paper's table 5)."), columns
+    return _("The rows in each class, as classified and by the nearest centre (from the paper's table 5)."), columns
 
 
 @section.table("probabilities", N_("Distribution of probabilities"))

@@ -46,11 +46,14 @@ class DataTab(Tab):
         hint.setMinimumHeight(self.rows_shown.sizeHint().height())
         bar = row(captioned(_("Show"), self.rows_shown), STRETCH, self.found, self.find_box)
         parts = ((holding(column(hint, (self.variables, 1))), 470), (holding(column(bar, (self.grid, 1))), 610))
-        self.setLayout(column((split("data", *parts), 1), self.left_out, margin=8))
+        self._split = split("data", *parts)
+        self.setLayout(column((self._split, 1), self.left_out, margin=8))
 
     def _opened(self) -> None:
         self.rows_shown.setCurrentIndex(0)
         self.grid.scrollToTop()
+        if max(len(each.title) for each in self.session.dataset.variables) > 24 and not self._split.property("moved"):
+            self._split.setSizes([660, 420])  # room to read the questions
         self.refresh_if_shown()
 
     def _selection_changed(self) -> None:

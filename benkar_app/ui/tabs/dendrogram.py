@@ -1,10 +1,9 @@
 """The Dendrogram tab."""
 
-from PySide6.QtWidgets import QHeaderView, QLayout
+from PySide6.QtWidgets import QLayout
 
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables.classes import node_table
-from benkar_app.analysis.tables.model import Table
 from benkar_app.i18n import _
 from benkar_app.plots.charts import Levels
 from benkar_app.plots.dendrogram import Dendrogram
@@ -24,6 +23,7 @@ class DendrogramTab(ResultTab):
         self.tree, self.levels = PlotFrame(self.session, Dendrogram), PlotFrame(self.session, Levels)
         self.branches = TablePanel(self.session)
         self.branches.copy_button.hide()
+        self.branches.view.wraps_names = True
         self.tree.canvas.node_picked.connect(self._explain)
         self._analysis: Analysis | None = None
         hint = label(
@@ -44,9 +44,4 @@ class DendrogramTab(ResultTab):
 
     def _explain(self, node: int) -> None:
         if analysis := self._analysis:
-            self.session.engine.submit("view:node", lambda _progress: node_table(analysis, node), self._show_branches)
-
-    def _show_branches(self, table: Table) -> None:
-        """In this narrow panel, long names give way to the numbers."""
-        self.branches.present(table)
-        self.branches.view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            self.session.engine.submit("view:node", lambda _progress: node_table(analysis, node), self.branches.present)

@@ -177,7 +177,12 @@ class NewRowsPage(Page):
         super().__init__(session)
         self.choose, self.save = button(_("Choose a file…"), self._choose, primary=True), button(_("Save…"), self._save)
         self.result = TablePanel(session, holding(row(self.choose, self.save)))
-        intro = label(_("Place the rows of another file in these classes. Its columns are matched by name."))
+        intro = label(
+            _(
+                "Place the rows of another file in these classes. Its columns are matched by name. The project does "
+                "not store that file's rows: to keep them with their classes, press Save."
+            )
+        )
         self.setLayout(column(label(_("Classify new rows"), 1.15, bold=True), intro, (self.result, 1)))
 
     def present(self, _analysis: Analysis, current: bool) -> None:

@@ -46,7 +46,7 @@ class ValidationPage(QWidget):
         self.every_k = button(
             _("Add stability"), partial(session.check, "stability", partial(validation.check_stability, every_k=True))
         )
-        self.own_tree = button(_("Add that analysis"), self._add_own_tree)
+        self.own_tree = button(_("Add an analysis with BENKAR's own classes"), self._add_own_tree)
         self.answer, self.notes = label(size=1.1, bold=True), label(muted=True)
         self.plot, self.tables = PlotFrame(session, check_charts.BY_KIND[kind]), combo({}, self._show_table)
         self.tables.setSizeAdjustPolicy(self.tables.SizeAdjustPolicy.AdjustToContents)
@@ -85,11 +85,7 @@ class ValidationPage(QWidget):
             )
             self._boxes[field].setVisible(many and applies)
         if self.pair:
-            names = {
-                each.name: each.short_title
-                for each in analysis.dataset.variables
-                if each.kind in ("number", "category") and each.name != settings.id
-            }
+            names = {each.name: each.short_title for each in validation.relatable(analysis)}
             usual = next(iter(settings.supplementary or analysis.clean.columns))
             fill(self.pair[0], names, None if self.pair[0].currentData() in names else usual)
             fill(self.pair[1], {validation.CLASSES: _("the classes"), **names})
@@ -107,7 +103,7 @@ class ValidationPage(QWidget):
             and not session.is_checking("stability")
             and not validation.obstacle(analysis, "stability")
         )
-        self.own_tree.setVisible(bool(obstacle and session.analysis and analysis.hierarchy is None))
+        self.own_tree.setVisible(bool(obstacle and not self.pair and session.analysis and analysis.hierarchy is None))
         self.answer.setText(_("Working…") if busy else obstacle or "".join(said[:1]))
         self.notes.setText(" ".join(said[1:]))
         for widget, shown in ((self.notes, len(said) > 1), (self.findings, bool(said)), (self._filler, not said)):

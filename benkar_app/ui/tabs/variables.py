@@ -122,6 +122,13 @@ class _Model(QAbstractTableModel):
 
 
 class _Delegate(QStyledItemDelegate):
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        """A name before its label tells a variable apart. Questions that have no name often begin alike."""
+        super().initStyleOption(option, index)
+        model: Any = index.model()
+        if not model.dataset.variables[index.row()].label:
+            option.textElideMode = Qt.TextElideMode.ElideMiddle
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         model: Any = index.model()
@@ -164,7 +171,6 @@ class VariablesView(QTableView):
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setShowGrid(False)
         self.setWordWrap(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
