@@ -97,6 +97,8 @@ def _svm(analysis: Analysis) -> list[str]:
     if analysis.benkar.agrees.all():
         same = _("It recognises {share:.1%} of unseen rows. The FACOR and DIS classes are the same here.")
         lines = [same.format(share=facor)]
+    baseline = _("Always guessing the largest class would be right for {share:.1%}.")
+    lines.append(baseline.format(share=wording.largest_share(analysis)))
     if result.incomplete.any():
         note = _(
             "In {count:,} of {runs:,} runs a class was missing from the training rows, and could not be recognised."
@@ -115,7 +117,7 @@ def _stability(analysis: Analysis) -> list[str]:
     means, groups = overlaps.mean(axis=0), []
     for name in READINGS[::-1]:
         classes = [
-            _("{name} ({value:.2f})").format(name=code, value=mean)
+            f"{code} ({wording.jaccard_text(mean)})"
             for code, mean in zip(analysis.class_names, means, strict=True)
             if reading(mean) == name
         ]

@@ -45,6 +45,24 @@ def measurement_as_categories(table: CleanTable) -> tuple[str, str] | None:
     return None
 
 
+def constant_column(table: CleanTable, settings: Settings) -> tuple[str, str] | None:
+    """An active variable of CA with one answer, as a filter leaves behind; and the warning."""
+    values = table.values
+    if settings.method != "ca" or len(values) < 20:
+        return None
+    for place in np.flatnonzero(np.ptp(values[:: 1 + len(values) // 100], axis=0) == 0):
+        if not np.ptp(values[:, place]):
+            text = _("“{column}” has the same value in every row, and yet it changes every profile.")
+            return table.columns[place], text.format(column=table.columns[place])
+    return None
+
+
+def differ_in_level(table: CleanTable) -> bool:
+    """Whether the rows' totals vary far more than unrelated answers would let them. CA does not see that."""
+    values = table.values[:: 1 + len(table.values) // _SAMPLE]
+    return bool(values.sum(axis=1).var() > 1.5 * values.var(axis=0).sum())
+
+
 def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] | None:
     variables = [table.dataset[name] for name in table.columns]
     measured = _("The variables look like measurements. If they are, PCA suits them better.")

@@ -10,7 +10,7 @@ from benkar_app.analysis import meaning
 from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES, Settings
-from benkar_app.analysis.suitability import better_method, measurement_as_categories
+from benkar_app.analysis.suitability import better_method, constant_column, differ_in_level, measurement_as_categories
 from benkar_app.analysis.validation import obstacle
 from benkar_app.data.cells import format_number
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
@@ -50,8 +50,19 @@ def headline(analysis: Analysis) -> str:
         wording = _("{verdict}, and better than chance") if good else _("{verdict}, though better than chance")
     else:
         wording = _("{verdict}, but no better than chance") if good else _("{verdict}, and no better than chance")
-    text = wording.format(verdict=_(VERDICTS[analysis.verdict]))
-    return text + " · " + _("approximate tree") if is_approximate(analysis) else text
+    parts = [wording.format(verdict=_(VERDICTS[analysis.verdict]))]
+    parts += [_("one class holds {share:.0%}").format(share=largest_share(analysis))] * _is_lopsided(analysis)
+    return " · ".join(parts + [_("approximate tree")] * is_approximate(analysis))
+
+
+def largest_share(analysis: Analysis) -> float:
+    benkar = analysis.benkar
+    return float(benkar.count_by(benkar.classes, analysis.k).max() / benkar.total)
+
+
+def _is_lopsided(analysis: Analysis) -> bool:
+    """Splitting off a few outliers scores very well, and classifies next to nobody."""
+    return largest_share(analysis) >= 0.9
 
 
 def tone(analysis: Analysis) -> str:
@@ -62,7 +73,7 @@ def tone(analysis: Analysis) -> str:
     ):
         return "bad"
     good = analysis.verdict == "satisfactory" and test and test.significant and not unstable(analysis)
-    return "good" if good else "doubtful"
+    return "good" if good and not _is_lopsided(analysis) else "doubtful"
 
 
 def _has_few_counted_rows(analysis: Analysis) -> bool:
@@ -81,10 +92,19 @@ def unstable(analysis: Analysis) -> str:
 def stability_sentence(analysis: Analysis) -> str:
     if not analysis.stability:
         return ""
-    least = analysis.stability.jaccard(analysis.k).mean(axis=0).min()
-    stable = _("Every class is stable under resampling (lowest Jaccard {least:.2f}).")
-    unsure = _("Not every class is clearly stable under resampling (lowest Jaccard {least:.2f}).")
-    return unstable(analysis) or (stable if least >= THRESHOLDS[1] else unsure).format(least=least)
+    means = analysis.stability.jaccard(analysis.k).mean(axis=0)
+    wording = _("No class is clearly stable under resampling (lowest Jaccard {least}).")
+    if means.min() >= THRESHOLDS[1]:
+        wording = _("Every class is stable under resampling (lowest Jaccard {least}).")
+    elif means.max() >= THRESHOLDS[1]:
+        wording = _("Not every class is clearly stable under resampling (lowest Jaccard {least}).")
+    return unstable(analysis) or wording.format(least=jaccard_text(means.min()))
+
+
+def jaccard_text(overlap: float) -> str:
+    """Never rounded up to a threshold that it does not reach."""
+    rounded = round(overlap, 2)
+    return local(f"{rounded - 0.01 * (overlap < rounded and rounded in THRESHOLDS):.2f}")
 
 
 def _only_links(analysis: Analysis) -> str:
@@ -113,6 +133,10 @@ def explanation(analysis: Analysis) -> list[str]:
     )
     sentences = [share.format(share=benkar.verdict_share, edge=benkar.verdict_edge), chance_sentence(analysis)]
     agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
+    if _is_lopsided(analysis):
+        sentences.append(
+            _("Nearly all the rows are in one class, so a high share says little: the rest may be outliers.")
+        )
     if _has_few_counted_rows(analysis):
         sentences.append(_("With so few rows even random tables form tidy classes, so judge these by their stability."))
     sentences += [close_call(analysis), stability_sentence(analysis) or _only_links(analysis)]
@@ -139,7 +163,7 @@ def chance_sentence(analysis: Analysis) -> str:
         return _("There is no chance level.") + " " + why if why else ""
     wording = _("Tables with no links between their columns reach {mean:.1%} by chance (from {low:.1%} to {high:.1%}).")
     conclusion = (
-        _("Your result beats at least 95% of them ({p}).")
+        _("Your result beats {beaten:,} of the {count:,} ({p}).")
         if test.significant
         else _("Your result does not beat that ({p}).")
     )
@@ -148,7 +172,7 @@ def chance_sentence(analysis: Analysis) -> str:
     return " ".join(
         (
             wording.format(mean=test.mean, low=test.surrogates.min(), high=test.surrogates.max()),
-            conclusion.format(p=p_text(test.p_value), count=len(test.surrogates)),
+            conclusion.format(p=p_text(test.p_value), count=len(test.surrogates), beaten=test.beaten),
         )
     )
 
@@ -158,6 +182,11 @@ def scope(analysis: Analysis) -> str:
     counts = {"rows": len(analysis.unit_of_row), "columns": len(analysis.clean.columns), "k": analysis.k}
     parts = [wording.format(method=_(METHODS[analysis.space.recipe.method]), **counts)]
     parts += [_("taken from {column}").format(column=analysis.settings.partition)] * bool(analysis.settings.partition)
+    settings, kept = analysis.settings, analysis.space.kept.shape[1]
+    if analysis.hierarchy and settings.linkage != "ward":
+        parts.append(f"{_(NAMES['linkage'])}: {_(CHOICES['linkage'][settings.linkage])}")
+    parts += [f"{_(NAMES['axes'])}: {kept}"] * (kept < len(analysis.eigenvalues))
+    parts += [_("blanks read as zero")] * (settings.blanks == "zero")
     parts += [_("read as a contingency table")] * analysis.is_contingency
     parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
     return " · ".join(parts)
@@ -197,8 +226,18 @@ def unused_columns(analysis: Analysis) -> dict[str, str]:
 
 def advice(analysis: Analysis) -> list[str]:
     """Where the data seems to suit another method better, and other things that change how to read the result."""
-    better = better_method(analysis.clean, analysis.settings)
-    notes = [each[1] for each in (better or measurement_as_categories(analysis.clean),) if each]
+    clean, settings = analysis.clean, analysis.settings
+    better = better_method(clean, settings)
+    notes = [each[1] for each in (better or measurement_as_categories(clean), constant_column(clean, settings)) if each]
+    test = analysis.verdict_test
+    of_ratings = settings.method == "ca" and not analysis.is_contingency and not better
+    if of_ratings and test and not test.significant and differ_in_level(clean):
+        notes.append(
+            _(
+                "These rows differ much in how high they answer overall, which CA leaves out. If that is what should "
+                "separate the classes, choose the method PCA."
+            )
+        )
     if (lost := analysis.clean.share_aside(NO_VALUE, ALL_ZERO)) >= 0.1:
         wording = _(
             "{share:.0%} of the rows were set aside for blanks or zeros, and the result does not speak for them."

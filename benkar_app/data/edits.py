@@ -185,7 +185,8 @@ def transpose(dataset: Dataset, label: str, columns: Sequence[str]) -> Dataset:
         parts.append(variable.cells.put(coded, _blank(len(coded)))[rows])
     cells, steps = Cells.join(parts), np.arange(len(columns)) * len(rows)
     names = dataset.labels(label).take(rows).to_pylist()
-    return _new_table(dataset, _("Variable"), columns, names, [cells[steps + row] for row in range(len(rows))])
+    table = _new_table(dataset, _("Variable"), columns, names, [cells[steps + row] for row in range(len(rows))])
+    return replace(table, notes=(*dataset.notes, _("The table was transposed.")))
 
 
 def cross_tabulate(dataset: Dataset, down: str, across: str, weights: str = "") -> Dataset:

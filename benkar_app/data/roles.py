@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from benkar_app.data.dataset import BACKGROUND, Dataset, RowUse, Variable
-from benkar_app.data.scales import Scale, rating_scale
+from benkar_app.data.scales import Scale, labelled_answers, rating_scale
 from benkar_app.data.totals import total_columns
 from benkar_app.i18n import N_
 
@@ -62,6 +62,7 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
     is_survey = len(numeric) > 3 if scale else len(worded) > len(numeric)
     usual_blanks = np.median([variable.missing_count for variable in rest] or [0]) / len(dataset)
     groupings: set[bytes] = set()
+    varying, steps = sum(len(each.levels) > 1 for each in numeric), _usual_steps(numeric)
     for variable in rest:
         guess = Guess("active")
         if variable.name in totals:
@@ -80,16 +81,41 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
             guess = Guess(
                 "ignored", N_("it looks like a survey weight; to apply it, give it the role Weight"), "weight"
             )
+        elif is_constant(variable) and varying >= 2:
+            guess = Guess("ignored", N_("it has the same value in every row"))
         elif categorical and variable.kind == "number" and not variable.has_few_levels:
             guess = Guess("supplementary", N_("it is a measurement, not a set of categories"))
         elif is_survey and not categorical and variable.is_called(BACKGROUND):
             guess = Guess("supplementary", N_("it describes the respondent, and is not a rating"))
         elif scale and not scale.holds(variable) and not _may_be_counts(variable, scale, numeric):
             guess = Guess("supplementary", N_("it is not on the scale of the ratings"))
+        elif not categorical and (variable.as_categories or _has_other_answers(variable, steps)):
+            guess = Guess("supplementary", N_("it holds categories, not numbers"))
         elif categorical and _repeats(variable, groupings):
             guess = Guess("supplementary", N_("it only repeats another column, which would count twice"))
         guesses[variable.name] = guess
     return {name: guesses[name] for name in dataset.names}
+
+
+def is_constant(variable: Variable) -> bool:
+    """Such as a survey's wave. In CA it would not be idle: it shifts every profile."""
+    return (
+        len(variable.cells) >= 20
+        and variable.kind == "number"
+        and len(variable.levels) == 1
+        and bool(variable.levels[0])
+    )
+
+
+def _usual_steps(numeric: Sequence[Variable]) -> frozenset[float]:
+    """The labelled answers that most of the questions share, if there are such."""
+    steps, count = Counter(map(labelled_answers, numeric)).most_common(1)[0] if numeric else (frozenset(), 0)
+    return steps if count >= 3 else frozenset()
+
+
+def _has_other_answers(variable: Variable, steps: frozenset[float]) -> bool:
+    """Whether it has fewer labelled answers than the ratings have, as the party voted for does."""
+    return 0 < len(labelled_answers(variable)) < len(steps) - 1 and variable.is_categorical
 
 
 def _may_be_counts(variable: Variable, scale: Scale, numeric: Sequence[Variable]) -> bool:

@@ -61,6 +61,20 @@ def rating_scale(variables: Sequence[Variable]) -> Scale | None:
     return Scale(low, top, bool((cells == top).mean() < 0.02 or (cells == top + 1).any() or len(cells) < 100))
 
 
+def labelled_answers(variable: Variable) -> frozenset[float]:
+    return frozenset(variable.value_labels) - {*variable.missing_codes, *_CODES[2:]}
+
+
+def _beyond_labels(variable: Variable) -> list[float]:
+    """Rare values that stand alone outside the range of its value labels."""
+    if len(answers := labelled_answers(variable)) < 2:
+        return []
+    levels, sample, (low, top) = variable.levels, _sample(variable), (min(answers), max(answers))
+    outside = levels[((levels < low - 1) | (levels > top + 1)) & ~np.isin(levels - 1, levels) & np.isfinite(levels)]
+    usual = len(sample) and ((sample >= low) & (sample <= top)).mean() > 0.95
+    return outside.tolist() if usual and len(outside) <= 5 and top + 1 not in levels else []
+
+
 def likely_missing_codes(variables: Sequence[Variable]) -> dict[str, tuple[float, ...]]:
     """By variable, the undeclared values that look like a code or a slip, such as 99 or 55 on a scale of 1 to 5."""
     variables = [variable for variable in variables if variable.kind == "number"]
@@ -81,7 +95,7 @@ def likely_missing_codes(variables: Sequence[Variable]) -> dict[str, tuple[float
         elif len(answers) and len(variable.cells) >= 30 and answers.min() >= 0:
             suspects = levels[is_code & ((levels <= -97) | (levels > max(96, 5 * answers.max())))]
         else:
-            continue
-        if codes := sorted(set(suspects.tolist()) - set(variable.real_codes)):
+            suspects = levels[:0]
+        if codes := sorted({*suspects.tolist(), *_beyond_labels(variable)} - set(variable.real_codes)):
             found[variable.name] = tuple(codes)
     return found

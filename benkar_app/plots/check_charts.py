@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from benkar_app.analysis.result import Kind
 from benkar_app.analysis.tables import checks
 from benkar_app.analysis.validation import relations
-from benkar_app.analysis.wording import p_text
+from benkar_app.analysis.wording import jaccard_text, p_text
 from benkar_app.arrays import Floats
 from benkar_app.i18n import N_, _, local
 from benkar_app.plots.charts import Chart, percent
@@ -17,6 +17,8 @@ from benkar_app.plots.items import ABOVE, RIGHT, Label
 from benkar_app.plots.theme import blend, faded
 from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.stability import THRESHOLDS
+
+_MOST_LINES = 12
 
 
 class _CheckChart(Chart):
@@ -61,12 +63,18 @@ class _CheckChart(Chart):
         return plot
 
     def shares_map(self, title: str, rows: list[str], columns: list[str], table: Floats) -> None:
-        """Each line as shares of its total."""
-        shares = (table / np.maximum(table.sum(axis=1, keepdims=True), 1e-300))[:20, :20].ravel()
+        """Each line as shares of its total. Of many lines or columns, the largest."""
+        down, across = (np.sort(np.argsort(-table.sum(axis=axis), kind="stable")[:_MOST_LINES]) for axis in (1, 0))
+        shares = (table / np.maximum(table.sum(axis=1, keepdims=True), 1e-300))[np.ix_(down, across)].ravel()
         colours = [blend(self.theme.panel, "#1F6FB2", share) for share in shares]
         sign = "%" * (len(columns) <= 6)  # narrow cells have no room for it
         texts = [f"{100 * share:.0f}{sign}" if share >= 0.005 else "" for share in shares]
-        self.heat_map(title if sign else f"{title} (%)", rows[:20], columns[:20], colours, texts)
+        title = title if sign else f"{title} (%)"
+        if max(table.shape) > _MOST_LINES:
+            title = _("The {count} largest of {all}").format(count=_MOST_LINES, all=max(table.shape)) + f" · {title}"
+        self.heat_map(title, [rows[each] for each in down], [columns[each] for each in across], colours, texts)
+        if not self.isWindow():  # a figure for a report has its size already
+            self.setMinimumHeight(max(170, 70 + 14 * len(down)))
 
 
 class ChanceChart(_CheckChart):
@@ -109,7 +117,7 @@ class StabilityChart(_CheckChart):
             _(self.name),
             analysis.class_names[:24],
             means,
-            [local(f"{mean:.2f}") for mean in means],
+            [jaccard_text(mean) for mean in means],
             analysis.class_colours[:24],
             top=1,
         )

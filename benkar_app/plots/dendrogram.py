@@ -34,7 +34,7 @@ class _Leaves(Axis):
             return []
         places = np.arange(max(0, round(low)), min(len(self.owner.layout_.rows), round(high)))
         names = self.owner.analysis.clean.labels.take(self.owner.layout_.rows[places]).to_pylist()
-        return [(place, elided(name, 110)) for place, name in zip(places.tolist(), names, strict=True)]
+        return [(place, elided(name, 130)) for place, name in zip(places.tolist(), names, strict=True)]
 
     def fit(self) -> None:
         self.setHeight(_BAND + 12 + max((text_width(name) + 4 for _place, name in self.row_names()), default=0))
@@ -148,7 +148,7 @@ class Dendrogram(Canvas):
         top = heights[seen >= 0.6 * size[merges]].max(initial=0) or heights[heights > 0].min(
             initial=self.tree.levels[-1]
         )
-        view.setYRange(0, 1.08 * top, padding=0)
+        view.setYRange(0, top / (1 - 20 / max(view.height(), 100)), padding=0)  # room for its label
 
         split = np.zeros(len(layout.x), bool)
         split[leaves + merges] = True

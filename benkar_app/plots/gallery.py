@@ -32,7 +32,12 @@ def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes]
             280,
             _("Each row's largest probability. Above a bin: its agreeing rows, of all its rows."),
         ),
-        ("dendrogram", Dendrogram, 340, _("The tree and its cut. The top nodes carry their number and level.")),
+        (
+            "dendrogram",
+            Dendrogram,
+            440 if len(analysis.unit_of_row) < 60 else 340,
+            _("The tree and its cut. The top nodes carry their number and level."),
+        ),
         (
             "profiles",
             charts.Profiles,

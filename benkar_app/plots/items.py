@@ -1,6 +1,5 @@
 """Plot items that pyqtgraph lacks. They draw plain text, so that a user's label is never read as markup."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,14 +10,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from benkar_app.arrays import Floats
-from benkar_app.i18n import local
+from benkar_app.i18n import _, local
 from benkar_app.plots.theme import Theme, faded
 
 # Sides of a point. A step of 2 or more is further off, and gets a line back to the point.
 _NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 AROUND = (*_NEAR, *((across, down) for down in (-2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -8, 8) for across in (1, -1, 0)))
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
-_ENDING = re.compile(r"( \([^()]*\))?(=.*)?$")
 
 
 def plot_font(bold: bool = False) -> QFont:
@@ -32,9 +30,10 @@ def plot_font(bold: bool = False) -> QFont:
 def elided(text: str, width: float, bold: bool = False) -> str:
     """A closing “(reversed)” or “=level” stays, since it tells apart names that begin alike."""
     metrics, text = QFontMetricsF(plot_font(bold)), " ".join(text.split())
-    cut = next(_ENDING.finditer(text)).start()
-    if "=" in text[cut:] and metrics.horizontalAdvance(text[cut:]) > 0.65 * width:
-        cut = text.index("=", cut)
+    cut = len(text.partition("=")[0])
+    unmarked = len(text[:cut].removesuffix(_("{name} (reversed)").format(name="")))
+    if cut == len(text) or metrics.horizontalAdvance(text[unmarked:]) <= 0.65 * width:
+        cut = unmarked
     spare = width - min(metrics.horizontalAdvance(text[cut:]), 0.65 * width)
     head = metrics.elidedText(text[:cut], Qt.TextElideMode.ElideRight, spare)
     return head + metrics.elidedText(

@@ -14,6 +14,7 @@ from benkar_app.report.content import Figure, Report, xml_safe
 _MOST_LINES, _MOST_COLUMNS = 60, 24  # a larger table belongs in the workbook
 _LINE, _PADDING = 104, 2.5  # the letters across a page, and those that a cell's margins take
 _BOLD = 1.25  # how much wider a header's letters are
+_ABRIDGED = {"columns", "rows", "intervals", "eigenvalue_intervals"}  # their first columns say enough
 _SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "eigenvalue_intervals", "scan", "information"}
 
 
@@ -117,16 +118,16 @@ class _Outline:
                 caption = _("Figure {number}. {text}").format(number=self.figure_count, text=figure.caption)
                 yield from (figure, Text("note", caption))
             elif key in self.specs:
-                yield from self.table(self.specs[key].build(self.analysis), first_axes=key in ("columns", "rows"))
+                yield from self.table(self.specs[key].build(self.analysis), abridged=key in _ABRIDGED)
 
-    def table(self, table: Table, first_axes: bool = False) -> Iterator[Block]:
+    def table(self, table: Table, abridged: bool = False) -> Iterator[Block]:
         self.table_count += 1
         yield Text("caption", _("Table {number}. {text}").format(number=self.table_count, text=table.title))
-        columns, lines = table.columns[: 10 if first_axes else _MOST_COLUMNS], slice(0, _MOST_LINES)
+        columns, lines = table.columns[: 10 if abridged else _MOST_COLUMNS], slice(0, _MOST_LINES)
         cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
         grid = Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
-        parts = list(grid.parts())[: 1 if first_axes else None]
+        parts = list(grid.parts())[: 1 if abridged else None]
         for part in parts[:-1]:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]

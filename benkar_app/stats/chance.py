@@ -33,8 +33,12 @@ class SurrogateTest:
         return float(self.surrogates.mean())
 
     @property
+    def beaten(self) -> int:
+        return int(np.count_nonzero(self.surrogates < self.observed - 1e-12))
+
+    @property
     def p_value(self) -> float:
-        return (1 + int(np.count_nonzero(self.surrogates >= self.observed - 1e-12))) / (len(self.surrogates) + 1)
+        return (1 + len(self.surrogates) - self.beaten) / (len(self.surrogates) + 1)
 
     @property
     def significant(self) -> bool:

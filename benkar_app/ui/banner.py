@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from benkar_app.analysis.suitability import better_method, measurement_as_categories
+from benkar_app.analysis.suitability import better_method, constant_column, measurement_as_categories
 from benkar_app.analysis.wording import close_call
 from benkar_app.data import edits
 from benkar_app.data.roles import guess_roles
@@ -16,6 +16,7 @@ from benkar_app.i18n import _
 from benkar_app.plots.theme import blend
 from benkar_app.stats.recipe import Method
 from benkar_app.ui.appearance import theme
+from benkar_app.ui.dialogs.form import as_typed
 from benkar_app.ui.dialogs.recoding import cut_into_bands, map_answers
 from benkar_app.ui.session import Session
 from benkar_app.ui.tabs.variables import give_role
@@ -74,6 +75,14 @@ class Banner(QFrame):
             yield better[1], {_("Use {method}").format(method=better[0].upper()): partial(self._use, better[0])}
         if measured := measurement_as_categories(session.table):
             yield measured[1], self._for_measurement(measured[0])
+        if constant := constant_column(session.table, settings):
+            yield constant[1], {_("Leave the column out"): partial(give_role, session, [constant[0]], "ignored")}
+        describing = [session.dataset[name] for name in (settings.supplementary or ())[:50]]
+        for name, codes in likely_missing_codes([each for each in describing if not each.is_categorical]).items():
+            text = _("“{column}” holds {codes}, far off its other values. Does that stand for “no answer”?")
+            declare = partial(edits.declare_missing, codes={name: codes})
+            remedies: Remedies = {_("Treat as missing"): partial(session.edit, _("Missing codes"), declare)}
+            yield text.format(column=name, codes=as_typed(codes)), remedies
         wording = {
             "weight": (_("“{column}” looks like a survey weight, and is not applied."), _("Weight by it")),
             "partition": (_("“{column}” looks like a set of classes made elsewhere."), _("Evaluate them")),

@@ -180,6 +180,8 @@ class Documents:
 
     def save_data(self) -> None:
         session, kinds = self.session, {".xlsx": _("Excel workbook"), ".csv": "CSV", ".sav": "SPSS"}
+        if (source := session.dataset.source) and source.suffix.lower() == ".sav":
+            kinds = {".sav": "SPSS"} | kinds
         if path := choose_target(
             self.window, _("Save data"), _("{name} with classes").format(name=stem_of(session)), kinds
         ):

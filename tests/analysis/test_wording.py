@@ -96,3 +96,24 @@ def test_mutual_information_stays_under_its_most_and_shows_no_value_of_a_row_set
 
 def test_the_counts_of_a_contingency_table_are_not_related_as_answers():
     assert "rows and its columns" in validation.obstacle(quick(pd.read_csv(INPUTS / "counts.csv")), "information")
+
+
+def test_splitting_off_outliers_is_never_a_good_verdict():
+    rng = np.random.default_rng(0)
+    table = np.vstack((rng.normal(size=(196, 6)), rng.normal(30, 1, (4, 6))))
+    analysis = quick(table, method="pca", linkage="average", classes=2, validate="chance,svm", repeats=2)
+    assert wording.headline(analysis).startswith("Satisfactory") and wording.tone(analysis) != "good"
+    assert wording.headline(analysis).endswith("one class holds 98%") and "Linkage: Average" in wording.scope(analysis)
+    assert "Always guessing the largest class would be right for 98.0%." in answers.answer(analysis, "svm")
+
+
+def test_an_overlap_is_not_rounded_up_to_a_threshold():
+    shown = [wording.jaccard_text(value) for value in (0.748, 0.75, 0.597, 0.849, 0.728, 1)]
+    assert shown == ["0.74", "0.75", "0.59", "0.84", "0.73", "1.00"]
+
+
+def test_ratings_that_differ_only_in_level_are_pointed_to_pca():
+    rng = np.random.default_rng(1)
+    table = np.clip(np.rint(rng.normal(3, 1, (400, 1)) + rng.normal(0, 0.8, (400, 6))), 1, 5)
+    analysis = quick(table, classes=4, validate="chance")
+    assert not analysis.verdict_test.significant and "choose the method PCA" in wording.advice(analysis)[0]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,7 @@ from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import Settings
 from benkar_app.data.reading import from_frame, read
 from benkar_app.data.roles import guess_roles
+from benkar_app.data.scales import likely_missing_codes
 from benkar_app.progress import Progress
 from benkar_app.report.data_files import save_data
 from tests.support import named, of_file, quick, ratings
@@ -187,3 +190,21 @@ def test_a_population_is_not_analysed_with_the_answers_nor_twice_with_its_provin
     assert guess_roles(dataset, False)["population"].role == "supplementary"
     in_mca = guess_roles(dataset, True)
     assert [name for name in dataset.names if in_mca[name].role != "active"] == ["population"]
+
+
+def labelled_survey():
+    frame = named(ratings(0, 200, 4)).assign(vote=np.arange(200) % 3 + 1, wave=1, europe=np.arange(200) * 7 % 11 + 1)
+    frame.loc[3, "Q1"] = 44
+    dataset = from_frame(frame)[0]
+    steps = dict.fromkeys([1.0, 2.0, 3.0, 4.0, 5.0], "step")
+    labels = dict.fromkeys(["Q1", "Q2", "Q3", "Q4"], steps) | {"vote": {1.0: "A", 2.0: "B", 3.0: "C"}}
+    return dataset.with_variables(*(replace(dataset[name], value_labels=each) for name, each in labels.items()))
+
+
+def test_neither_a_constant_nor_a_party_is_taken_for_a_rating():
+    roles = {name: guess.role for name, guess in guess_roles(labelled_survey()).items()}
+    assert [roles[name] for name in ("Q1", "vote", "wave")] == ["active", "supplementary", "ignored"]
+
+
+def test_a_slip_beyond_the_value_labels_is_found_even_beside_a_longer_scale():
+    assert likely_missing_codes(labelled_survey().variables) == {"Q1": (44,)}

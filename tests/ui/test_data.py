@@ -284,3 +284,33 @@ def test_a_measurement_in_mca_gives_way_to_its_bands(user, values):
     user.press("Run")
     settings = user.session.analysis.settings
     assert (settings.columns, settings.supplementary) == (("Q1", "Q2", "Q3", "score (bands)"), ("score",))
+
+
+def test_what_a_filter_leaves_constant_and_a_code_among_the_ages_are_one_click_each(user):
+    ages = np.append(np.arange(117) % 60 + 18, [999] * 3)
+    frame = named_table(ratings(0, 120, 4)).assign(time=np.arange(120) % 4 + 1, age=ages)
+    user.open(user.write(frame.to_csv(index=False)), run=False)
+    user.press("Treat as missing")
+    assert user.session.dataset["age"].missing_codes == (999,)
+    user.command("filter")
+    user.choose("Variable", "time")
+    user.press("None")
+    user.field("Keep").item(0).setCheckState(Qt.CheckState.Checked)
+    user.press("OK")
+    user.press("Leave the column out")
+    user.click_cell(user.window.data.grid, 0, 3)
+    user.command("as_categories")
+    user.press("Run")
+    analysis = user.session.analysis
+    assert (analysis.columns, len(analysis.classes)) == (["Q1", "Q2", "Q3"], 30)
+    assert analysis.settings.supplementary == ("Q4", "age")
+
+
+def test_export_follows_a_typed_ending_and_remembers_it(user):
+    user.open("survey.csv")
+    user.command("export", user.folder / "typed.pdf")
+    user.press("OK")
+    assert (user.folder / "typed.pdf").read_bytes().startswith(b"%PDF")
+    user.command("export")
+    assert user.field("Format").currentData() == ".pdf"
+    user.press("Cancel")

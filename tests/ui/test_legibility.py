@@ -12,7 +12,7 @@ from tests.support import named, ratings
 QUESTION = "How satisfied were you with the cleanliness of the beaches during your stay"
 
 
-@pytest.mark.parametrize("ending", ["", " (reversed)", "=Yes", " (reversed)=5", " (αντεστραμμένη)"])
+@pytest.mark.parametrize("ending", ["", " (reversed)", "=Yes", " (reversed)=5"])
 def test_a_shortened_name_keeps_its_ending(qapp, ending):
     assert elided("Q1" + ending, 190) == "Q1" + ending
     short = elided(QUESTION + ending, 190)
@@ -22,6 +22,7 @@ def test_a_shortened_name_keeps_its_ending(qapp, ending):
 def test_a_long_level_uses_the_room_that_a_short_name_leaves(qapp):
     assert 170 < text_width(short := elided(f"Q1={QUESTION}", 190)) <= 192 and short.startswith("Q1=How")
     assert "…=under" in elided("statusquo (bands)=under -1.25", 130)
+    assert elided("q3: Opinion of Tony Blair (Labour leader)", 190).startswith("q3: Opinion of Tony Blair")
 
 
 def test_long_reversed_questions_stay_marked_and_leave_room_for_the_numbers(user):

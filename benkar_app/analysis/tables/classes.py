@@ -75,7 +75,10 @@ def members(analysis: Analysis) -> Built:
     groups = [rows for pair in meaning.members(analysis) for rows in pair]
     rows, group = np.concatenate(groups), np.repeat(np.arange(len(groups)), [len(each) for each in groups])
     units, classes = analysis.unit_of_row[rows], group // 2
-    reading = _("The rows nearest to each class's centre, and those least likely to belong to it, if under 0.95.")
+    reading = _(
+        "Doubtful: the rows least likely to belong to their class, if under 0.95, and at most half of it. Typical: of "
+        "the others, those nearest to its centre."
+    )
     return f"{reading} {_which(analysis)}", [
         class_column(analysis, _("Class"), classes),
         texts(_("Kind"), [_("typical"), _("doubtful")], group % 2),

@@ -14,10 +14,11 @@ from benkar_app.errors import InputError
 from benkar_app.i18n import _
 from benkar_app.report import export
 from benkar_app.report.content import PARTS, Figure, Report
+from benkar_app.ui.appearance import preferences
 from benkar_app.ui.dialogs.files import choose_target
 from benkar_app.ui.dialogs.form import Form, Ticks
 from benkar_app.ui.session import Session
-from benkar_app.ui.widgets.basic import combo
+from benkar_app.ui.widgets.basic import combo, fill
 
 
 def stem_of(session: Session) -> str:
@@ -34,15 +35,17 @@ def export_dialog(parent: QWidget, session: Session, further: Sequence[Table]) -
     titles = [*map(_, PARTS.values()), *[_("Comparison and new rows")] * bool(further)]
     name = session.plan.name if len(session.study.plans) > 1 else ""
     kind, parts = combo(kinds), Ticks(titles, titles)
+    fill(kind, kinds, preferences().value("report"))
     parts.setFixedHeight(parts.sizeHintForRow(0) * len(titles) + 8)
 
     def apply() -> None:
         ending, places = kind.currentData(), parts.places()
         stem = " ".join(filter(None, (stem_of(session), re.sub(r"\W+", " ", name).strip(), "BENKAR")))
-        if path := choose_target(form, _("Export"), stem, {ending: kinds[ending]}):
+        if path := choose_target(form, _("Export"), stem, {ending: kinds[ending]} | kinds):
             if (analysis := session.analysis) is None:
                 raise InputError(_("The result is out of date. Run the analysis again first."))
             export.check_target(path, analysis.dataset.source)
+            preferences().setValue("report", path.suffix.lower())
             chosen = [key for place, key in enumerate(PARTS) if place in places]
             start_export(session, path, Report(analysis, chosen, (), further if len(PARTS) in places else (), name))
 

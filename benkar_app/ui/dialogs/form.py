@@ -13,7 +13,7 @@ from benkar_app.data.edits import typed
 from benkar_app.errors import InputError
 from benkar_app.i18n import _, decimal_mark, local
 from benkar_app.ui.appearance import theme
-from benkar_app.ui.widgets.basic import STRETCH, button, column, label, outline_ticks, row, tint
+from benkar_app.ui.widgets.basic import STRETCH, button, column, holding, label, outline_ticks, row, tint
 
 
 class Form(QDialog):
@@ -29,7 +29,7 @@ class Form(QDialog):
         for name, widget in rows:
             widget.setAccessibleName(name or title)
             self.fields.addRow(*([name] if name else []), widget)  # type: ignore[call-overload]
-            if isinstance(widget, Ticks) and widget.count() > 5:
+            if isinstance(widget, Ticks) and not 0 < widget.count() <= 5:  # an empty list is filled later
                 every, none = (
                     button(*pair)
                     for pair in (
@@ -37,7 +37,8 @@ class Form(QDialog):
                         (_("None"), partial(widget.tick_all, False)),
                     )
                 )
-                self.fields.addRow("", row(every, none, STRETCH))
+                widget.buttons = holding(row(every, none, STRETCH))
+                self.fields.addRow("", widget.buttons)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -58,6 +59,8 @@ class Form(QDialog):
 
 class Ticks(QListWidget):
     """A list of names to tick."""
+
+    buttons: QWidget  # All and None, which a form adds to a long list
 
     def __init__(self, names: Iterable[str] = (), ticked: Iterable[str] = ()) -> None:
         super().__init__()

@@ -224,8 +224,8 @@ def filter_rows(parent: QWidget, session: Session, chosen: list[str]) -> None:
 
     def offer() -> None:
         variable = dataset[box.currentData()]
-        for widget in (ticks, low, high):
-            form.fields.setRowVisible(widget, by_range() != (widget is ticks))
+        for widget in (ticks, ticks.buttons, low, high):
+            form.fields.setRowVisible(widget, by_range() == (widget in (low, high)))
         if by_range():
             low.setText(as_typed(variable.levels[:1]))
             high.setText(as_typed(variable.levels[-1:]))
@@ -241,7 +241,10 @@ def filter_rows(parent: QWidget, session: Session, chosen: list[str]) -> None:
         else:
             codes, answers = variable.categories
             keep = np.isin(np.where(codes < 0, len(answers), codes), ticks.places())
+            others = [ticks.item(place).text() for place in sorted(set(range(ticks.count())) - set(ticks.places()))]
             kept = ", ".join(ticks.names())
+            if 0 < len(others) < len(ticks.names()):
+                kept = _("all except {names}").format(names=", ".join(others))
         if not keep.any():
             raise InputError(_("That would leave no rows."))
         session.edit(_("Filter rows"), lambda data: edits.keep_only(data, keep, f"{variable.short_title}: {kept}"))

@@ -1,12 +1,14 @@
 """The Data tab."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import unused_columns
+from benkar_app.analysis.study import Study
 from benkar_app.arrays import Mask
 from benkar_app.data import edits
 from benkar_app.data.dataset import Dataset, RowUse
@@ -168,4 +170,14 @@ class DataTab(Tab):
         )
 
     def treat_as(self, categories: bool) -> None:
-        self._edit(_("Type"), edits.treat_as, self.required_names(), categories)
+        names, study, plan = self.required_names(), self.session.study, self.session.plan
+
+        def change(data: Dataset) -> Study:
+            settings = plan.settings
+            if categories and settings.method != "mca":  # CA and PCA would go on computing with the codes
+                settings = settings.with_role(set(names) & set(settings.columns or ()), "supplementary", data.names)
+            return study.with_dataset(edits.treat_as(data, names, categories)).with_plan(
+                replace(plan, settings=settings)
+            )
+
+        self.session.edit(_("Type"), change)

@@ -52,7 +52,7 @@ class ValidationPage(QWidget):
         self.tables.setSizeAdjustPolicy(self.tables.SizeAdjustPolicy.AdjustToContents)
         self.tables.setAccessibleName(_("Table"))
         self.table = TablePanel(session, self.tables)
-        self.plot.setMinimumHeight(170)
+        self.plot.canvas.setMinimumHeight(170)
         self.table.setMinimumHeight(170)
         self.findings, self._filler = split(f"check-{kind}", (self.plot, 220), (self.table, 200), down=True), QWidget()
         pair = [captioned(text, box) for text, box in zip((_("Between"), _("and")), self.pair, strict=False)]
