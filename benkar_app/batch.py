@@ -10,7 +10,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from benkar_app.analysis import opening, wording
+from benkar_app.analysis import forecasts, opening
 from benkar_app.analysis.examples import EXAMPLES
 from benkar_app.analysis.new_rows import classify_new
 from benkar_app.analysis.result import Analysis
@@ -207,10 +207,10 @@ def _run(options: argparse.Namespace) -> None:
         raise InputError(_("--information takes one variable or two."))
 
     def announce(forecast: LongWork) -> None:
-        _text, changes = wording.quicker(forecast, settings)
+        _text, changes = forecasts.quicker(forecast, settings)
         quicker = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in changes.items())
         hint = _("Quicker: {options}").format(options=quicker) if quicker else ""
-        print(wording.forecast_text(forecast), hint, file=sys.stderr, flush=True)
+        print(forecasts.forecast_text(forecast), hint, file=sys.stderr, flush=True)
 
     progress = Progress(on_long=announce)
     project, settings = _open(options, progress)

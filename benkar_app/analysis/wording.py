@@ -1,25 +1,17 @@
 """The results in plain words, for the window, the command line and every report."""
 
-import os
-import shlex
-from dataclasses import fields
-
 import numpy as np
 
 from benkar_app.analysis import meaning
-from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
-from benkar_app.analysis.settings import CHOICES, NAMES, Settings
+from benkar_app.analysis.settings import CHOICES, NAMES
 from benkar_app.analysis.suitability import better_method, constant_column, differ_in_level, measurement_as_categories
 from benkar_app.analysis.validation import obstacle
-from benkar_app.data.cells import format_number
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
-from benkar_app.errors import LongWork
-from benkar_app.i18n import N_, _, language, local, ngettext
+from benkar_app.i18n import N_, _, local, ngettext
 from benkar_app.stats.association import chi_square
 from benkar_app.stats.hierarchy import is_pregrouped
 from benkar_app.stats.stability import THRESHOLDS
-from benkar_app.version import __version__
 
 VERDICTS = {
     "satisfactory": N_("Satisfactory"),
@@ -31,14 +23,6 @@ METHODS = {
     "mca": N_("multiple correspondence analysis"),
     "pca": N_("principal component analysis"),
 }
-CITATION = "D. Karapistolis, Evaluation of the Hierarchical Cluster Analysis. Method BENKAR."
-REFERENCES = (
-    CITATION,
-    "J.-P. Benzécri, F. Benzécri, Y. L. Cheung and S. Maïza (1985), Aides à l'interprétation et étiquetage des "
-    "arbres en classification ascendante hiérarchique. Les cahiers de l'analyse des données.",
-    "K. Crammer and Y. Singer (2001), On the algorithmic implementation of multiclass kernel-based vector machines. "
-    "Journal of Machine Learning Research 2.",
-)
 
 
 def headline(analysis: Analysis) -> str:
@@ -264,155 +248,3 @@ def independence(analysis: Analysis) -> str:
 
 def active_variables(analysis: Analysis, most: int = 40) -> str:
     return ", ".join(analysis.clean.titles[:most]) + ", …" * (len(analysis.clean.columns) > most)
-
-
-def setting_lines(analysis: Analysis) -> list[tuple[str, str]]:
-    settings, clean = analysis.settings, analysis.clean
-
-    def choice(name: str, value: str | None = None) -> tuple[str, str]:
-        return _(NAMES[name]), _(CHOICES[name][value or getattr(settings, name)])
-
-    lines = [
-        (_("Data"), analysis.dataset.name),
-        (_("Active variables"), active_variables(analysis, 1000)),
-        choice("method"),
-    ]
-    if settings.method == "pca":
-        lines.append((_(NAMES["standardise"]), _("yes") if settings.standardise else _("no")))
-    if settings.supplementary:
-        lines.append((_("Supplementary variables"), ", ".join(settings.supplementary)))
-    if settings.weights:
-        kind = choice("weights_are", "counts" if analysis.weights_count else "sampling")[1]
-        lines.append((_("Weights"), f"{settings.weights} ({kind})"))
-    kept = _("{kept} of {all}").format(kept=analysis.space.kept.shape[1], all=len(analysis.eigenvalues))
-    suggested = " " + _("(suggested)") if settings.classes is None and not settings.partition else ""
-    return [
-        *lines,
-        choice("blanks", clean.selection.blanks),
-        (_(NAMES["axes"]), kept),
-        (_("Partition"), settings.partition) if settings.partition else choice("linkage"),
-        (_(NAMES["classes"]), f"{analysis.k}{suggested}"),
-        choice("distance"),
-        (_(NAMES["bins"]), str(settings.bins)),
-        choice("rows_are", "contingency" if analysis.is_contingency else "respondents"),
-        (_(NAMES["seed"]), str(settings.seed)),
-        (_("Program"), f"BENKAR {__version__}"),
-    ]
-
-
-def methods(analysis: Analysis) -> str:
-    settings, space = analysis.settings, analysis.space
-    wording = _(
-        "The table of {rows:,} rows and {columns:,} variables was analysed by {method}, on {kept} of its {axes} axes."
-    )
-    counts = {"rows": len(analysis.unit_of_row), "columns": len(analysis.clean.columns), "kept": space.kept.shape[1]}
-    parts = [wording.format(method=_(METHODS[space.recipe.method]), axes=len(space.eigenvalues), **counts)]
-    parts.append(f"{_('Active variables')}: {active_variables(analysis)}.")
-    if settings.method == "pca":
-        standardised = _("The variables were standardised.")
-        parts.append(standardised if settings.standardise else _("The variables were not standardised."))
-    by_codes: dict[tuple[float, ...], list[str]] = {}
-    for name in settings.roles():
-        by_codes.setdefault(analysis.dataset[name].missing_codes, []).append(name)
-    codes = [
-        f"{' / '.join(local(format_number(code)) for code in own)} ({', '.join(names)})"
-        for own, names in by_codes.items()
-        if own
-    ]
-    parts += [_("Missing codes: {codes}").format(codes=_("; ").join(codes)) + "."] * bool(codes)
-    if settings.weights:
-        parts.append(_("Every row was weighted by “{column}”.").format(column=settings.weights))
-    if settings.partition:
-        parts.append(_("The {k} classes were taken from “{column}”.").format(k=analysis.k, column=settings.partition))
-    else:
-        wording = _(
-            "The rows were classified hierarchically (linkage: {linkage}), and the tree was cut into {k} classes."
-        )
-        parts.append(wording.format(linkage=_(CHOICES["linkage"][settings.linkage]), k=analysis.k))
-    parts.append(
-        _(
-            "The classes were evaluated by Karapistolis's BENKAR method (distance: {distance}; {bins} bins). The "
-            "thresholds of the verdict, 50% and 70%, are the program's own."
-        ).format(distance=_(CHOICES["distance"][settings.distance]), bins=settings.bins)
-    )
-    if analysis.chance:
-        wording = _("The chance level comes from repeating the whole analysis on {count:,} surrogate tables.")
-        parts.append(wording.format(count=settings.surrogates))
-    if analysis.is_contingency:
-        parts.append(_("The table was read as a contingency table, so any resampling drew its counts."))
-    if analysis.stability:
-        parts.append(_("Stability comes from {count:,} bootstrap resamples.").format(count=settings.replicates))
-    parts.append(_("Computed with BENKAR {version}, seed {seed}.").format(version=__version__, seed=settings.seed))
-    return " ".join(parts + advice(analysis)[-1:] * is_approximate(analysis))
-
-
-def command(analysis: Analysis) -> str:
-    """The command that gives this analysis again."""
-    settings, dataset = analysis.settings, analysis.dataset
-    # Edits, and choices made on import, are in the project file only.
-    words = ["benkar", "run", *(dataset.arguments or ["PROJECT.benkar"])]
-    for field in fields(Settings):
-        value, option = getattr(settings, field.name), "--" + field.name.replace("_", "-")
-        if field.name == "classes" and not settings.partition:
-            value = analysis.k
-        if field.name == "standardise":
-            words += [] if value else ["--no-standardise"]
-        elif field.name != "styles" and value != field.default:
-            text = as_list(value) if isinstance(value, tuple) else str(value)
-            words += [f"{option}={text}"] if text[:1] in ("", "-") else [option, text]
-    done = {
-        "chance": analysis.chance,
-        "svm": analysis.learning,
-        "stability": analysis.stability,
-        "classes": analysis.scan,
-    }
-    words += ["--validate", ",".join(kind for kind, result in done.items() if result) or "none"]
-    words += ["--language", language()] * (language() != "en")
-    return " ".join(map(_quoted, words))
-
-
-def command_note(analysis: Analysis) -> str:
-    note = _("The data was entered or edited in the program, so the command needs it saved as PROJECT.benkar.")
-    return "" if analysis.dataset.arguments else note
-
-
-def _quoted(word: str) -> str:
-    if os.name != "nt":
-        return shlex.quote(word)
-    # In quotation marks, cmd.exe takes & | < > and ^ as text.
-    plain = all(letter.isalnum() or letter in "-_.=" for letter in word)
-    return word if plain else '"' + word.replace('"', '""') + '"'
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return _("{count:.0f} s").format(count=max(1, seconds))
-    return (
-        _("{count:.0f} min").format(count=seconds / 60)
-        if seconds < 5400
-        else _("{count:,.0f} h").format(count=seconds / 3600)
-    )
-
-
-def quicker(forecast: LongWork, settings: Settings) -> tuple[str, dict[str, object]]:
-    """A quicker way to do some long work: its description, and the changes to the settings. Empty if there is none."""
-    if forecast.kind == "svm":
-        if settings.scheme == "leave-one-out":
-            return _("Use repeated hold-out"), {"scheme": "holdout"}
-        rows = min(5000, (settings.svm_rows or 10_000) // 2)
-        return (_("Use a sample of {count:,} rows").format(count=rows), {"svm_rows": rows}) if rows >= 500 else ("", {})
-    if forecast.kind == "stability" and settings.replicates > 99:
-        return _("Use 99 resamples"), {"replicates": 99}
-    if settings.linkage == "ward" and settings.pregroup is None:
-        return _("Pre-group by k-means (approximate)"), {"pregroup": 2000}
-    return "", {}
-
-
-def forecast_text(forecast: LongWork) -> str:
-    work = {
-        "tree": _("The exact tree will take roughly {time}."),
-        "chance": _("The chance level will take roughly {time}."),
-        "stability": _("The bootstrap will take roughly {time}."),
-        "svm": _("Training the machine will take roughly {time}."),
-    }
-    return work[forecast.kind].format(time=duration(forecast.seconds))

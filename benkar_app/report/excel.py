@@ -17,7 +17,7 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 
-from benkar_app.analysis import answers, wording
+from benkar_app.analysis import answers, methods, wording
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables.model import PLAIN, Spec, Table
 from benkar_app.i18n import _
@@ -124,13 +124,13 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
         if kind != "chance" and (said := answers.answer(analysis, kind)):
             block(_(question), [*said, _(answers.HOW[kind])])
     lines.append([])
-    for name, value in wording.setting_lines(analysis):
+    for name, value in methods.setting_lines(analysis):
         line(name, value)
     block(_("Set aside"), wording.left_out(analysis))
     block(_("Notes in the file"), analysis.dataset.notes)
-    line(_("Methods"), wording.methods(analysis))
-    line(_("Command"), wording.command(analysis))
-    block("", list(filter(None, [wording.command_note(analysis)])))
+    line(_("Methods"), methods.paragraph(analysis))
+    line(_("Command"), methods.command(analysis))
+    block("", list(filter(None, [methods.command_note(analysis)])))
     _write_prose(sheet, lines)
 
 

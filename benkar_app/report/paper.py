@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
 
-from benkar_app.analysis import answers, wording
+from benkar_app.analysis import answers, methods, wording
 from benkar_app.analysis.tables.checks import BY_KIND
 from benkar_app.analysis.tables.model import Table
 from benkar_app.i18n import _
@@ -103,13 +103,13 @@ class _Outline:
         for table in self.report.further:
             yield from self.table(table)
         yield Text("heading", _("Methods"))
-        yield Text("body", wording.methods(analysis))
+        yield Text("body", methods.paragraph(analysis))
         yield from (Text("bullet", line) for line in wording.left_out(analysis))
         yield from (Text("bullet", _("Notes: {text}").format(text=note)) for note in analysis.dataset.notes)
-        yield from (Text("body", _("This command gives the analysis again:")), Text("code", wording.command(analysis)))
-        yield from (Text("note", note) for note in filter(None, [wording.command_note(analysis)]))
+        yield from (Text("body", _("This command gives the analysis again:")), Text("code", methods.command(analysis)))
+        yield from (Text("note", note) for note in filter(None, [methods.command_note(analysis)]))
         yield Text("heading", _("References"))
-        yield from (Text("note", reference) for reference in wording.REFERENCES[: 3 if analysis.learning else 2])
+        yield from (Text("note", reference) for reference in methods.REFERENCES[: 3 if analysis.learning else 2])
 
     def show(self, *keys: str) -> Iterator[Block]:
         for key in keys:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from benkar_app.analysis.wording import duration
+from benkar_app.analysis.forecasts import duration
 from benkar_app.i18n import _, ngettext
 from benkar_app.ui.session import AWAITED, Session
 from benkar_app.ui.widgets.basic import button, label

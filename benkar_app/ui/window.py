@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QToolBar,
 )
 
-from benkar_app.analysis import wording
+from benkar_app.analysis import forecasts
 from benkar_app.errors import InputError, LongWork
 from benkar_app.i18n import _
 from benkar_app.ui import appearance
@@ -200,13 +200,13 @@ class MainWindow(QMainWindow):
         self.tabs.setCurrentWidget(self.results)
 
     def _ask_about_long_work(self, forecast: LongWork, go_ahead: Callable[[], object]) -> None:
-        text, changes = wording.quicker(forecast, self.session.settings)
+        text, changes = forecasts.quicker(forecast, self.session.settings)
 
         def quicker() -> None:
             self.session.configure(text, **changes)
             (self.session.run if "pregroup" in changes else go_ahead)()
 
-        ask(self, wording.forecast_text(forecast), ({text: quicker} if changes else {}) | {_("Go ahead"): go_ahead})
+        ask(self, forecasts.forecast_text(forecast), ({text: quicker} if changes else {}) | {_("Go ahead"): go_ahead})
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Run a command, after taking in whatever is still being typed."""

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.stats.contingency import association
 
 from benkar_app import InputError, analyse, classify
-from benkar_app.analysis import comparing, running, wording
+from benkar_app.analysis import comparing, forecasts, running, wording
 from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import ClassStyle, Settings
 from benkar_app.analysis.tables import available
@@ -151,7 +151,7 @@ def test_long_work_is_announced_before_it_starts():
     analysis = quick(ratings(0, 20_000, 12), classes=4, scheme="leave-one-out")
     with pytest.raises(Exception, match="svm") as caught:
         validate(analysis, ["svm"], (), Progress(on_long=refuse))
-    assert wording.quicker(caught.value, analysis.settings)[1] == {"scheme": "holdout"}
+    assert forecasts.quicker(caught.value, analysis.settings)[1] == {"scheme": "holdout"}
 
 
 @pytest.mark.parametrize(

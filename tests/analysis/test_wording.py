@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from benkar_app.analysis import answers, comparing, meaning, validation, wording
+from benkar_app.analysis import answers, comparing, meaning, methods, validation, wording
 from benkar_app.data.edits import suggested_cuts
 from benkar_app.progress import Progress
 from benkar_app.stats.chance import SurrogateTest
@@ -37,7 +37,7 @@ def test_a_class_of_low_answers_is_said_to_lean_where_the_map_shows_it():
 def test_pca_says_whether_it_standardised_and_lists_means_as_measured(standardise):
     frame = named(np.random.default_rng(0).normal([70, 2, 40_000], [5, 1, 9000], (60, 3)))
     analysis = quick(frame, method="pca", classes=3, standardise=standardise)
-    assert ("were standardised" if standardise else "were not standardised") in wording.methods(analysis)
+    assert ("were standardised" if standardise else "were not standardised") in methods.paragraph(analysis)
     assert_allclose(analysis.table("vacor")[analysis.columns][:3], frame.groupby(analysis.classes).mean())
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from benkar_app import InputError, export
-from benkar_app.analysis import wording
+from benkar_app.analysis import methods, wording
 from benkar_app.analysis.new_rows import classify_new
 from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import ClassStyle
@@ -118,13 +118,13 @@ def test_a_cancelled_export_leaves_the_old_file(qapp, analysis, tmp_path, ending
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
 
 
-@pytest.mark.parametrize(("language", "methods"), [("en", "Methods"), ("el", "Μέθοδοι")])
-def test_the_word_report_reads_like_a_paper(qapp, analysis, tmp_path, language, methods):
+@pytest.mark.parametrize(("language", "heading"), [("en", "Methods"), ("el", "Μέθοδοι")])
+def test_the_word_report_reads_like_a_paper(qapp, analysis, tmp_path, language, heading):
     set_language(language)
     export(analysis, path := tmp_path / "out.docx")
     document = docx.Document(path)
     texts = [paragraph.text for paragraph in document.paragraphs]
-    assert {wording.headline(analysis), wording.chance_sentence(analysis), methods, wording.command(analysis)} <= set(
+    assert {wording.headline(analysis), wording.chance_sentence(analysis), heading, methods.command(analysis)} <= set(
         texts
     )
     assert len(document.inline_shapes) == 9

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QPlainTextEdit, QTextBrowser, QWidget
 
-from benkar_app.analysis.wording import CITATION
+from benkar_app.analysis.methods import CITATION
 from benkar_app.i18n import N_, _
 from benkar_app.paths import DOCS
 from benkar_app.ui.widgets.basic import column, label, row
