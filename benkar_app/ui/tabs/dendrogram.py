@@ -23,7 +23,7 @@ class DendrogramTab(ResultTab):
         self.tree, self.levels = PlotFrame(self.session, Dendrogram), PlotFrame(self.session, Levels)
         self.branches = TablePanel(self.session)
         self.branches.copy_button.hide()
-        self.branches.view.wraps_names = True
+        self.branches.view.wrapping = 0
         self.tree.canvas.node_picked.connect(self._explain)
         self._analysis: Analysis | None = None
         hint = label(

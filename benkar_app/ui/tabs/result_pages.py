@@ -139,9 +139,10 @@ class ComparisonPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.verdicts, self.crossed, self.note = TablePanel(session), TablePanel(session), label()
+        self.verdicts.view.wrapping, self.verdicts.view.lines_in_view = 1, 6
         self.boxes = [combo({}, self._cross, letters=18) for _side in range(2)]
         self.pair = holding(row(captioned(_("Cross"), self.boxes[0]), captioned(_("with"), self.boxes[1]), STRETCH))
-        self.setLayout(column((self.verdicts, 2), self.note, self.pair, (self.crossed, 3), spacing=10))
+        self.setLayout(column(self.verdicts, self.note, self.pair, (self.crossed, 3), spacing=10))
 
     def present(self, _analysis: Analysis, _current: bool) -> None:
         analyses = self.session.named_results()

@@ -120,7 +120,7 @@ class TableView(QTableView):
         self.only: Mask | None = None  # the lines to show
         self.linked = True  # whether the table's rows are those of the present data
         self.lines_in_view = 0  # if set, it is as tall as its lines, up to so many
-        self.wraps_names = False  # whether the first column takes the spare room, and wraps
+        self.wrapping: int | None = None  # a column that takes the spare room, and wraps
         self._sorting: tuple[str, bool] | None = None
         self._wraps = False
         self._own: Mask | None = None  # the selection that was made here
@@ -214,12 +214,12 @@ class TableView(QTableView):
             self.setColumnWidth(place, min(width + 20, self.widest(place)))
         tall = any("\n" in _header(source) for source in table.columns[:300])
         self.horizontalHeader().setFixedHeight((1 + tall) * metrics.height() + 8)
-        has_prose = self.wraps_names or (width > 250 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS)
-        wrapped, self._wraps = self._wraps, has_prose and len(table) <= 200
+        ends_in_prose = width > 250 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS
+        wrapped, self._wraps = self._wraps, (ends_in_prose or self.wrapping is not None) and len(table) <= 200
         self.setWordWrap(self._wraps)
-        self.horizontalHeader().setStretchLastSection(self._wraps and not self.wraps_names)
-        if self.wraps_names and table.columns:
-            self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setStretchLastSection(self._wraps and self.wrapping is None)
+        if self.wrapping is not None and table.columns:
+            self.horizontalHeader().setSectionResizeMode(self.wrapping, QHeaderView.ResizeMode.Stretch)
         if self._wraps or (wrapped and len(table) <= 200):
             self.resizeRowsToContents()
         self._fit_height()
