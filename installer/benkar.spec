@@ -17,6 +17,8 @@ analysis = Analysis(
     datas=[(str(root / name), f"benkar_app/{name}") for name in ("resources", "docs")]
     + [entry for name in LIBRARIES for entry in copy_metadata(name)],
     hiddenimports=["pyreadstat._readstat_writer", "pyreadstat.worker"],
+    # python-docx reaches its footer template through parts/.., so that folder must exist.
+    module_collection_mode={"docx.parts": "pyz+py"},
     excludes=[
         *("tkinter", "matplotlib", "IPython", "pytest", "setuptools", "pyqtgraph.opengl", "pyqtgraph.examples"),
         *("pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "pyarrow._substrait", "pyarrow.tests"),
