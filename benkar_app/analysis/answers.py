@@ -88,17 +88,16 @@ def _svm(analysis: Analysis) -> list[str]:
     if result is None:
         return []
     (facor, dis), (low, high) = result.means, result.difference_interval
-    lines = [
-        _(
+    if analysis.benkar.agrees.all():
+        text = _("It recognises {share:.1%} of unseen rows. The FACOR and DIS classes are the same here.")
+        text = text.format(share=facor)
+    else:
+        text = _(
             "It recognises {facor:.1%} of unseen rows by their FACOR class and {dis:.1%} by their DIS class: a "
             "difference of {difference:+z.1f} points (95% interval {low:+z.1f} to {high:+z.1f})."
         ).format(facor=facor, dis=dis, difference=100 * (dis - facor), low=100 * low, high=100 * high)
-    ]
-    if analysis.benkar.agrees.all():
-        same = _("It recognises {share:.1%} of unseen rows. The FACOR and DIS classes are the same here.")
-        lines = [same.format(share=facor)]
     baseline = _("Always guessing the largest class would be right for {share:.1%}.")
-    lines.append(baseline.format(share=wording.largest_share(analysis)))
+    lines = [text, baseline.format(share=wording.largest_share(analysis))]
     if result.incomplete.any():
         note = _(
             "In {count:,} of {runs:,} runs a class was missing from the training rows, and could not be recognised."

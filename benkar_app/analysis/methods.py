@@ -7,7 +7,7 @@ from dataclasses import fields
 from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES, Settings
-from benkar_app.analysis.wording import METHODS, active_variables, advice, is_approximate
+from benkar_app.analysis.wording import METHODS, active_variables, approximation
 from benkar_app.data.cells import format_number
 from benkar_app.i18n import _, language, local
 from benkar_app.version import __version__
@@ -99,7 +99,7 @@ def paragraph(analysis: Analysis) -> str:
     if analysis.stability:
         parts.append(_("Stability comes from {count:,} bootstrap resamples.").format(count=settings.replicates))
     parts.append(_("Computed with BENKAR {version}, seed {seed}.").format(version=__version__, seed=settings.seed))
-    return " ".join(parts + advice(analysis)[-1:] * is_approximate(analysis))
+    return " ".join(parts + approximation(analysis))
 
 
 def command(analysis: Analysis) -> str:

@@ -68,7 +68,7 @@ def _has_few_counted_rows(analysis: Analysis) -> bool:
 
 def unstable(analysis: Analysis) -> str:
     """A warning, if the bootstrap has been run and found classes that are not to be trusted."""
-    means = analysis.stability.jaccard(analysis.k).mean(axis=0) if analysis.stability else np.empty(0)
+    means = analysis.stability.mean_jaccard(analysis.k) if analysis.stability else np.empty(0)
     weak = ", ".join(analysis.class_names[place] for place in np.flatnonzero(means < THRESHOLDS[0]))
     return _("Unstable under resampling, and not to be trusted: {names}.").format(names=weak) if weak else ""
 
@@ -76,7 +76,7 @@ def unstable(analysis: Analysis) -> str:
 def stability_sentence(analysis: Analysis) -> str:
     if not analysis.stability:
         return ""
-    means = analysis.stability.jaccard(analysis.k).mean(axis=0)
+    means = analysis.stability.mean_jaccard(analysis.k)
     wording = _("No class is clearly stable under resampling (lowest Jaccard {least}).")
     if means.min() >= THRESHOLDS[1]:
         wording = _("Every class is stable under resampling (lowest Jaccard {least}).")
@@ -227,10 +227,12 @@ def advice(analysis: Analysis) -> list[str]:
             "{share:.0%} of the rows were set aside for blanks or zeros, and the result does not speak for them."
         )
         notes.append(wording.format(share=lost))
-    if is_approximate(analysis):
-        wording = _("The tree is approximate: the rows were first gathered into {count:,} k-means groups.")
-        notes.append(wording.format(count=analysis.settings.pregroup))
-    return notes
+    return notes + approximation(analysis)
+
+
+def approximation(analysis: Analysis) -> list[str]:
+    wording = _("The tree is approximate: the rows were first gathered into {count:,} k-means groups.")
+    return [wording.format(count=analysis.settings.pregroup)] if is_approximate(analysis) else []
 
 
 def independence(analysis: Analysis) -> str:

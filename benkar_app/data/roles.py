@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from benkar_app.data.dataset import BACKGROUND, Dataset, RowUse, Variable
-from benkar_app.data.scales import Scale, labelled_answers, rating_scale
+from benkar_app.data.scales import labelled_answers, rating_scale
 from benkar_app.data.totals import total_columns
 from benkar_app.i18n import N_
 
@@ -61,6 +61,8 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
     totals, scale = total_columns(numeric), None if categorical else rating_scale(numeric)
     is_survey = len(numeric) > 3 if scale else len(worded) > len(numeric)
     usual_blanks = np.median([variable.missing_count for variable in rest] or [0]) / len(dataset)
+    # Beside small counts, a larger one is no surprise. Beside answers, it is an income or a population.
+    may_be_counts = scale and scale.tapers and 2 * sum(bool(each.value_labels) for each in numeric) <= len(numeric)
     groupings: set[bytes] = set()
     varying, steps = sum(len(each.levels) > 1 for each in numeric), _usual_steps(numeric)
     for variable in rest:
@@ -81,13 +83,13 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
             guess = Guess(
                 "ignored", N_("it looks like a survey weight; to apply it, give it the role Weight"), "weight"
             )
-        elif is_constant(variable) and varying >= 2:
+        elif _is_constant(variable) and varying >= 2:
             guess = Guess("ignored", N_("it has the same value in every row"))
         elif categorical and variable.kind == "number" and not variable.has_few_levels:
             guess = Guess("supplementary", N_("it is a measurement, not a set of categories"))
         elif is_survey and not categorical and variable.is_called(BACKGROUND):
             guess = Guess("supplementary", N_("it describes the respondent, and is not a rating"))
-        elif scale and not scale.holds(variable) and not _may_be_counts(variable, scale, numeric):
+        elif scale and not (may_be_counts and variable.levels[:1].sum() < 1000) and not scale.holds(variable):
             guess = Guess("supplementary", N_("it is not on the scale of the ratings"))
         elif not categorical and (variable.as_categories or _has_other_answers(variable, steps)):
             guess = Guess("supplementary", N_("it holds categories, not numbers"))
@@ -97,7 +99,7 @@ def guess_roles(dataset: Dataset, categorical: bool = False) -> dict[str, Guess]
     return {name: guesses[name] for name in dataset.names}
 
 
-def is_constant(variable: Variable) -> bool:
+def _is_constant(variable: Variable) -> bool:
     """Such as a survey's wave. In CA it would not be idle: it shifts every profile."""
     return (
         len(variable.cells) >= 20
@@ -116,12 +118,6 @@ def _usual_steps(numeric: Sequence[Variable]) -> frozenset[float]:
 def _has_other_answers(variable: Variable, steps: frozenset[float]) -> bool:
     """Whether it has fewer labelled answers than the ratings have, as the party voted for does."""
     return 0 < len(labelled_answers(variable)) < len(steps) - 1 and variable.is_categorical
-
-
-def _may_be_counts(variable: Variable, scale: Scale, numeric: Sequence[Variable]) -> bool:
-    """Whether the others may be small counts and this a larger one, rather than answers beside an income."""
-    labelled = 2 * sum(bool(each.value_labels) for each in numeric) > len(numeric)
-    return scale.tapers and not labelled and variable.levels[:1].sum() < 1000
 
 
 def _repeats(variable: Variable, groupings: set[bytes]) -> bool:

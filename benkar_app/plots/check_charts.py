@@ -112,7 +112,7 @@ class StabilityChart(_CheckChart):
     def draw(self) -> None:
         analysis = self.analysis
         assert analysis.stability
-        means = analysis.stability.jaccard(analysis.k).mean(axis=0)[:24]
+        means = analysis.stability.mean_jaccard(analysis.k)[:24]
         plot = self.bars(
             _(self.name),
             analysis.class_names[:24],

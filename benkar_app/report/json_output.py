@@ -53,7 +53,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         output["svm"] = {"classes": facor, "nearest": dis, "difference_interval": learning.difference_interval}
     if stability := analysis.stability:
         agreement, confident = (each.percentile for each in stability.share_intervals(benkar))
-        output["stability"] = {"jaccard": stability.jaccard(analysis.k).mean(axis=0).tolist()}
+        output["stability"] = {"jaccard": stability.mean_jaccard(analysis.k).tolist()}
         if settings.replicates >= 39:
             output["stability"] |= {"agreement_interval": agreement, "confident_share_interval": confident}
     output["information"] = [

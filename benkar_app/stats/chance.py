@@ -10,6 +10,7 @@ from benkar_app.arrays import Floats, Ints
 from benkar_app.progress import Progress
 from benkar_app.stats.benkar import Benkar
 from benkar_app.stats.hierarchy import refit
+from benkar_app.stats.intervals import percentile_ends
 from benkar_app.stats.recipe import Recipe
 from benkar_app.stats.resampling import replicate
 from benkar_app.stats.samples import Sample
@@ -47,8 +48,7 @@ class SurrogateTest:
     @property
     def band(self) -> tuple[float, float]:
         """Without the highest and the lowest 5%: a value is significant just if it lies above the band."""
-        ordered, rank = np.sort(self.surrogates), max(1, math.floor(round(ALPHA * (len(self.surrogates) + 1), 9)))
-        return float(ordered[rank - 1]), float(ordered[-rank])
+        return percentile_ends(self.surrogates, 2 * ALPHA)
 
     @property
     def is_close(self) -> bool:

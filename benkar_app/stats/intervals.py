@@ -22,6 +22,11 @@ def percentile_ranks(resamples: int, alpha: float = 0.05) -> tuple[int, int]:
     return low, resamples + 1 - low
 
 
+def percentile_ends(values: Floats, alpha: float = 0.05) -> tuple[float, float]:
+    low, high = np.sort(values)[np.array(percentile_ranks(len(values), alpha)) - 1].tolist()
+    return low, high
+
+
 @dataclass(frozen=True)
 class Interval:
     """Both intervals are 95%, and are stretched on one side to take in the bias."""
@@ -43,6 +48,5 @@ def interval(observed: float, resamples: Floats, small: Floats, factor: float, c
         low, high = min(low - max(bias, 0), observed), max(high - min(bias, 0), observed)
         return max(0.0, low), min(ceiling, high)
 
-    low, high = np.sort(resamples)[np.array(percentile_ranks(len(resamples))) - 1].tolist()
     parametric = stretched(mean - _Z * deviation, mean + _Z * deviation)
-    return Interval(observed, mean, deviation, bias, parametric, stretched(low, high))
+    return Interval(observed, mean, deviation, bias, parametric, stretched(*percentile_ends(resamples)))

@@ -44,6 +44,9 @@ class Stability:
         start = int(self.ks[: self.place(k)].sum())
         return self.overlaps[:, start : start + k]
 
+    def mean_jaccard(self, k: int) -> Floats:
+        return self.jaccard(k).mean(axis=0)
+
     def share_intervals(self, observed: Benkar) -> list[Interval]:
         """For the agreement and the confident share."""
         shares = enumerate((observed.agreement, observed.confident_share), 2 * self.place(observed.k))

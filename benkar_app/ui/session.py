@@ -195,6 +195,18 @@ class Session(QObject):
         if self.study is study:
             self.commit(edited, label)
 
+    def edit_with_roles(
+        self, label: str, change: Callable[[Dataset], Dataset], adjust: Callable[[Settings, Dataset], Settings]
+    ) -> None:
+        """An edit, and what it means for the present analysis, as one step. `adjust` gets the edited data."""
+        study, plan = self.study, self.plan
+
+        def both(data: Dataset) -> Study:
+            data = change(data)
+            return study.with_dataset(data).with_plan(replace(plan, settings=adjust(plan.settings, data)))
+
+        self.edit(label, both)
+
     def add_plan(self, settings: Settings) -> None:
         plans = self.study.plans
         name = unique_names([_("Analysis {number}").format(number=len(plans) + 1)], [plan.name for plan in plans])[0]

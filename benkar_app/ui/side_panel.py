@@ -12,7 +12,7 @@ from benkar_app.i18n import _, ngettext
 from benkar_app.ui.dialogs.form import Form
 from benkar_app.ui.session import Session
 from benkar_app.ui.tabs.result_pages import show_headline
-from benkar_app.ui.widgets.basic import STRETCH, button, column, combo, fill, holding, label, row
+from benkar_app.ui.widgets.basic import STRETCH, button, column, combo, fill, holding, label, row, widen_list
 from benkar_app.ui.widgets.controls import Control
 
 _USUAL = ("method", "classes")
@@ -36,7 +36,7 @@ class SidePanel(QWidget):
         for field, control in self.controls.items():
             if isinstance(control.widget, QComboBox):
                 control.widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-                control.widget.view().setMinimumWidth(control.widget.view().sizeHintForColumn(0) + 30)
+                widen_list(control.widget)
                 if field in ("rows_are", "weights_are"):  # long choices, which get a line of their own
                     control.widget.setMinimumContentsLength(23)
             self.forms[field in _RARE].addRow(*([] if field == "standardise" else [control.name]), control.widget)  # type: ignore[call-overload]

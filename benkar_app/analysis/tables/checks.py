@@ -225,7 +225,7 @@ def weakest_classes(analysis: Analysis) -> np.ndarray:
     """For each k of the scan, the lowest of its classes' mean Jaccard overlaps; NaN if unknown."""
     assert analysis.scan
     results: list = [check.result for check in analysis.valid_checks("stability")]
-    known = {k: result.jaccard(k).mean(axis=0).min() for result in results for k in result.ks.tolist()}
+    known = {k: result.mean_jaccard(k).min() for result in results for k in result.ks.tolist()}
     return np.array([known.get(k, np.nan) for k in analysis.scan.ks.tolist()])
 
 

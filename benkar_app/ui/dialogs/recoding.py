@@ -117,13 +117,10 @@ def map_answers(parent: QWidget, session: Session, chosen: list[str]) -> None:
         numbers = {answer: np.nan if text == "-" else number_in(text) for answer, text in entries().items() if text}
         if not numbers:
             raise InputError(_("Give at least one answer a number."))
-        names, study, plan = ticks.required(), session.study, session.plan
+        names = ticks.required()
 
-        def change(data: Dataset) -> Study:
-            data = edits.map_answers(data, names, numbers)
-            settings = plan.settings.with_role(
-                [name for name in names if data[name].kind == "number"], "active", data.names
-            )
+        def adjust(settings: Settings, data: Dataset) -> Settings:
+            settings = settings.with_role([name for name in names if data[name].kind == "number"], "active", data.names)
             words_left = [name for name in settings.columns or () if data[name].kind != "number"]
             if settings.method == "mca" and len(words_left) < len(names) > 1:  # the answers are ratings now
                 guesses = guess_roles(data, False)
@@ -132,9 +129,11 @@ def map_answers(parent: QWidget, session: Session, chosen: list[str]) -> None:
                 ]
                 settings = settings.with_role([*words_left, *others], "supplementary", data.names)
                 settings = replace(settings, method="ca", blanks="aside")
-            return study.with_dataset(data).with_plan(replace(plan, settings=settings))
+            return settings
 
-        session.edit(_("Map answers to numbers"), change)
+        session.edit_with_roles(
+            _("Map answers to numbers"), lambda data: edits.map_answers(data, names, numbers), adjust
+        )
 
     list_answers()
     ticks.itemChanged.connect(lambda _item: list_answers())
@@ -187,20 +186,19 @@ def cut_into_bands(parent: QWidget, session: Session, chosen: list[str]) -> None
         cuts.setText(as_typed(edits.suggested_cuts(session.dataset[variable.currentData()].numbers)))
 
     def apply() -> None:
-        name, values, study, plan = variable.currentData(), numbers_in(cuts.text()), session.study, session.plan
+        name, values = variable.currentData(), numbers_in(cuts.text())
         if not values:
             raise InputError(_("Give at least one value to cut at."))
 
-        def change(data: Dataset) -> Study:
-            data = edits.cut_into_bands(data, name, np.array(values))
-            bands, settings = data.names[data.names.index(name) + 1], plan.settings
+        def adjust(settings: Settings, data: Dataset) -> Settings:
+            bands = data.names[data.names.index(name) + 1]
             if settings.method == "mca" and name in (settings.columns or ()):  # the bands take its place
-                settings = settings.with_role([bands], "active", data.names)
-                bands = name
-            settings = settings.with_role([bands], "supplementary", data.names)
-            return study.with_dataset(data).with_plan(replace(plan, settings=settings))
+                return settings.with_role([bands], "active", data.names).with_role([name], "supplementary", data.names)
+            return settings.with_role([bands], "supplementary", data.names)
 
-        session.edit(_("Cut into bands"), change)
+        session.edit_with_roles(
+            _("Cut into bands"), lambda data: edits.cut_into_bands(data, name, np.array(values)), adjust
+        )
 
     suggest()
     variable.activated.connect(lambda _index: suggest())

@@ -1,14 +1,13 @@
 """The Data tab."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import unused_columns
-from benkar_app.analysis.study import Study
+from benkar_app.analysis.settings import Settings
 from benkar_app.arrays import Mask
 from benkar_app.data import edits
 from benkar_app.data.dataset import Dataset, RowUse
@@ -170,14 +169,11 @@ class DataTab(Tab):
         )
 
     def treat_as(self, categories: bool) -> None:
-        names, study, plan = self.required_names(), self.session.study, self.session.plan
+        names = self.required_names()
 
-        def change(data: Dataset) -> Study:
-            settings = plan.settings
+        def adjust(settings: Settings, data: Dataset) -> Settings:
             if categories and settings.method != "mca":  # CA and PCA would go on computing with the codes
-                settings = settings.with_role(set(names) & set(settings.columns or ()), "supplementary", data.names)
-            return study.with_dataset(edits.treat_as(data, names, categories)).with_plan(
-                replace(plan, settings=settings)
-            )
+                return settings.with_role(set(names) & set(settings.columns or ()), "supplementary", data.names)
+            return settings
 
-        self.session.edit(_("Type"), change)
+        self.session.edit_with_roles(_("Type"), lambda data: edits.treat_as(data, names, categories), adjust)

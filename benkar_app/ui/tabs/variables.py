@@ -22,7 +22,7 @@ from benkar_app.plots.canvas import as_tooltip
 from benkar_app.ui.appearance import theme
 from benkar_app.ui.dialogs.form import as_typed
 from benkar_app.ui.session import Session
-from benkar_app.ui.widgets.basic import combo, fill, outline_ticks
+from benkar_app.ui.widgets.basic import combo, fill, outline_ticks, widen_list
 from benkar_app.ui.widgets.table_view import ALIGNMENT, DISPLAY, EDIT, FOREGROUND, TOOLTIP, Index
 
 ROLES: dict[Role, str] = {
@@ -147,7 +147,7 @@ class _Delegate(QStyledItemDelegate):
 
         box = combo({role: _(text) for role, text in ROLES.items()}, chosen)
         box.setParent(parent)
-        box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
+        widen_list(box)
         QTimer.singleShot(0, box, box.showPopup)
         return box
 

@@ -105,6 +105,11 @@ def fill(widget: QComboBox, choices: Mapping[Any, str], chosen: Any = None) -> N
     widget.setCurrentIndex(list(choices).index(chosen) if chosen in choices else 0)
 
 
+def widen_list(widget: QComboBox) -> None:
+    """So that its choices show whole, however narrow the box."""
+    widget.view().setMinimumWidth(widget.view().sizeHintForColumn(0) + 30)
+
+
 def captioned(text: str, widget: QWidget) -> QWidget:
     caption = label(text, wrap=False)
     caption.setBuddy(widget)
