@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QSplitter
 
 from benkar_app.plots.charts import Contributions, Histogram, Scree
 from benkar_app.plots.check_charts import LearningChart
@@ -72,3 +73,16 @@ def test_no_bar_or_cell_loses_its_figure_and_no_sentence_its_end(user):
     all_figures_show(page, LearningChart)
     view = user.page("Who is in each class").portraits.view
     assert view.model().rowCount() == 8 and view.verticalScrollBar().maximum() == 0
+
+
+def test_long_questions_do_not_move_a_divider_that_the_user_placed_earlier(new_user):
+    first = new_user()
+    path = first.write(named(ratings(0, 60, 4)).add_prefix(QUESTION).to_csv(index=False))
+    first.open(path, run=False)
+    divider = first.window.data.findChild(QSplitter)
+    divider.moveSplitter(430, 1)
+    placed = divider.sizes()
+    first.window.close()
+    second = new_user()
+    second.open(path, run=False)
+    assert second.window.data.findChild(QSplitter).sizes() == pytest.approx(placed, abs=5)

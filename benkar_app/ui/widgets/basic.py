@@ -164,5 +164,6 @@ def split(name: str, *parts: tuple[QWidget, int], down: bool = False) -> QSplitt
     splitter.setSizes([size for _widget, size in parts])
     if isinstance(stored := preferences().value(f"splitters/{name}"), QByteArray):
         splitter.restoreState(stored)
+        splitter.setProperty("moved", True)  # by the user, on an earlier day
     splitter.splitterMoved.connect(lambda *_where: splitter.setProperty("moved", True))
     return splitter
