@@ -92,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     group(
         "analysis",
-        ("method", str, "", "default: ca, or mca for answers in words"),
+        ("method", str, "", "default: ca; mca for words, pca for measurements"),
         ("axes", int, "N", "axes kept for the tree (default: all)"),
         ("linkage", str, "", "default: ward"),
         ("pregroup", int, "N", "an approximate tree, on N k-means groups"),

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 from benkar_app.data.cleaning import Blanks, Selection, Values
 from benkar_app.data.dataset import Dataset
 from benkar_app.data.roles import Role, answers_are_words, guess_roles
+from benkar_app.data.units import are_measurements
 from benkar_app.errors import InputError
 from benkar_app.i18n import N_, _
 from benkar_app.stats.learning import Kernel, Scheme
@@ -150,8 +151,9 @@ class Settings:
         if None not in (self.method, self.id, self.columns, self.supplementary):
             return replace(self, columns=columns, supplementary=supplementary, **single)  # type: ignore[arg-type]
 
-        method = self.method or _guess_method(dataset, columns)
-        guesses, taken = guess_roles(dataset, method == "mca"), set(named)
+        taken = set(named)
+        method = self.method or _guess_method(dataset, columns, taken)
+        guesses = guess_roles(dataset, method == "mca")
 
         def guessed(role: Role) -> tuple[str, ...]:
             return tuple(name for name, guess in guesses.items() if guess.role == role and name not in taken)
@@ -204,8 +206,10 @@ class Settings:
         return self.with_roles({n: r for n, r in self.roles().items() if n not in changed} | changed, order)
 
 
-def _guess_method(dataset: Dataset, columns: tuple[str, ...]) -> Method:
-    """MCA if the answers are words. Whether numbers are measurements is for the user to say."""
-    if columns:
-        return "mca" if all(dataset[name].kind == "category" for name in columns) else "ca"
-    return "mca" if answers_are_words(dataset) else "ca"
+def _guess_method(dataset: Dataset, columns: tuple[str, ...], taken: set[str]) -> Method:
+    """CA, unless it cannot make sense of the variables."""
+    if all(dataset[name].kind == "category" for name in columns) if columns else answers_are_words(dataset):
+        return "mca"
+    guessed = (name for name, guess in guess_roles(dataset, False).items() if guess.role == "active")
+    names = columns or [name for name in guessed if name not in taken]
+    return "pca" if are_measurements([dataset[name] for name in names]) else "ca"

@@ -12,7 +12,9 @@ from benkar_app.analysis.result import Analysis, Check, Kind
 from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import ClassStyle, Settings
 from benkar_app.analysis.tables.checks import section as validations
-from benkar_app.data.dataset import Dataset
+from benkar_app.data.cleaning import doubtful_codes
+from benkar_app.data.dataset import Dataset, RowUse
+from benkar_app.data.edits import declare_missing
 from benkar_app.data.project import read_project, write_project
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
@@ -103,6 +105,8 @@ def load_project(path: Path, progress: Progress) -> Project:
     progress.begin(_("Reading {name}").format(name=path.name))
     with read_project(path, progress) as (dataset, manifest):
         dataset, plans, results = replace(dataset, arguments=(path.name,)), [], {}
+        for entry in manifest["analyses"]:
+            dataset = _as_answered(dataset, entry["settings"]["columns"]) if entry["result"] else dataset
         for key, entry in enumerate(manifest["analyses"]):
             stored: dict[str, Any] = {
                 name: tuple(value) if isinstance(value, list) else value for name, value in entry["settings"].items()
@@ -120,6 +124,13 @@ def load_project(path: Path, progress: Progress) -> Project:
                 results[key] = replace(analysis, settings=settings, checks=checks)
                 _try_tables(results[key])
         return Project(Study(dataset, tuple(plans)), results, plans[manifest["current"]].key)
+
+
+def _as_answered(dataset: Dataset, columns: list[str]) -> Dataset:
+    """What a stored result took for an answer stays one, even if this version would have asked about it."""
+    rows = np.isin(dataset.row_use, (RowUse.ACTIVE, RowUse.SUPPLEMENTARY))
+    codes = doubtful_codes(dataset, [dataset[name] for name in columns], rows)
+    return declare_missing(dataset, codes, real=True) if codes else dataset
 
 
 def _try_tables(analysis: Analysis) -> None:

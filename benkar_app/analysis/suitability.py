@@ -5,6 +5,7 @@ import numpy as np
 from benkar_app.analysis.settings import Settings
 from benkar_app.arrays import Floats
 from benkar_app.data.cleaning import ALL_ZERO, CleanTable
+from benkar_app.data.units import are_far_apart, are_shares
 from benkar_app.i18n import _
 from benkar_app.stats.recipe import Method
 
@@ -75,11 +76,9 @@ def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] |
         text = _("{share:.0%} of the rows answered 0 throughout, and CA has no place for them. PCA keeps them.")
         return "pca", text.format(share=lost)
     values = table.values[:_SAMPLE]
-    if not all(each.has_few_levels for each in variables) and not is_contingency(table, settings):
-        means, totals = values.mean(axis=0), values.sum(axis=1)
-        are_shares = totals.std() < 0.02 * totals.mean()
-        if not are_shares and (means.max() > 8 * means.min() or (values % 0.5 > 0).mean() > 0.3):
-            return "pca", measured
+    graded = not all(each.has_few_levels for each in variables) and not is_contingency(table, settings)
+    if graded and not are_shares(values) and (are_far_apart(values) or (values % 0.5 > 0).mean() > 0.3):
+        return "pca", measured
     sizes = {len(each.levels) for each in variables}
     on_one_scale = len(sizes) == 1 or (len(sizes) == 2 and min(sizes) > 2)
     if all(each.value_labels and each.is_categorical for each in variables) and not on_one_scale:

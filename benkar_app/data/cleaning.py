@@ -245,10 +245,16 @@ def _weights(dataset: Dataset, selection: Selection, ledger: _Ledger, active: Ma
     return weights
 
 
+def doubtful_codes(dataset: Dataset, variables: Sequence[Variable], rows: Mask) -> dict[str, tuple[float, ...]]:
+    """The likely missing codes of those variables that have one in `rows`."""
+    suspects = likely_missing_codes(variables).items()
+    return {name: codes for name, codes in suspects if np.isin(dataset[name].numbers[rows], codes).any()}
+
+
 def ask_about_codes(dataset: Dataset, label: str, variables: Sequence[Variable], rows: Mask) -> None:
-    suspects = likely_missing_codes(variables)
-    found = {name: np.isin(dataset[name].numbers, codes) & rows for name, codes in suspects.items()}
-    if names := [name for name, cells in found.items() if cells.any()]:
+    if suspects := doubtful_codes(dataset, variables, rows):
+        names = list(suspects)
+        found = {name: np.isin(dataset[name].numbers, codes) & rows for name, codes in suspects.items()}
         codes = sorted({code for name in names for code in suspects[name]})
         row = int(np.argmax(found[names[0]]))
         first = dataset[names[0]]

@@ -75,7 +75,7 @@ def from_frame(frame: "pd.DataFrame") -> tuple[Dataset, str | None]:
 
 def _from_grid(grid: Grid, name: str, source: Path | None) -> Imported:
     found = find_table(grid)
-    corner = [_("Label")] if found.header_row and not found.names[0] else []
+    corner = unique_names([_("Label")], found.names) if found.header_row and not found.names[0] else []
     names = unique_names([*corner, *found.names[len(corner) :]])
     usual = "." if grid.options.separator == "," else None
     columns, decimal = read_numbers(found.columns, names, grid.options.decimal, usual)

@@ -24,7 +24,8 @@ class Scale:
         """Whether most of its answers are steps of this scale."""
         values = _sample(variable)
         values = values[~np.isin(values, _CODES) | ((values >= self.low) & (values <= self.top))]
-        steps = (values % 0.5 == 0) & (values >= self.low - 1) & (values <= max(1.5 * self.top, 10))
+        highest = max(1.5 * self.top, min(10, 4 * (self.top - self.low)))  # a survey may have a longer scale too
+        steps = (values % 0.5 == 0) & (values >= self.low - 1) & (values <= highest)
         is_flag = self.low >= 1 and variable.levels.tolist() == [0, 1]
         return not is_flag and (not len(values) or bool(steps.mean() >= 0.5))
 
@@ -58,7 +59,9 @@ def rating_scale(variables: Sequence[Variable]) -> Scale | None:
     explained = ((cells >= low - 1) & (cells <= top + 1)) | np.isin(cells, _CODES)
     if low == top or top > _LONGEST or explained.mean() < 0.85:
         return None
-    return Scale(low, top, bool((cells == top).mean() < 0.02 or (cells == top + 1).any() or len(cells) < 100))
+    # Answers stop at the scale's end, but for a question or two. Counts pass it now and then in any column.
+    passed = users[top + 1] > len(short) // 8
+    return Scale(low, top, bool((cells == top).mean() < 0.02 or passed or len(cells) < 100))
 
 
 def labelled_answers(variable: Variable) -> frozenset[float]:

@@ -48,7 +48,8 @@ def by_counts(table: Floats, mid_p: bool) -> Departures:
         if 0 < rows[row] < total and 0 < columns[column] < total:
             above = count * total > rows[row] * columns[column]
             tail = _log_tail(count, rows[row], columns[column], total, above, mid_p)
-            values[row, column] = abs(ndtri_exp(min(tail, 0.0))) * (1 if above else -1)
+            # A tail over a half is no departure. `descfreq` folds it, and finds a rare column's absence notable.
+            values[row, column] = ndtri_exp(min(tail, math.log(0.5))) * (-1 if above else 1)
     return Departures(inside, overall, values)
 
 

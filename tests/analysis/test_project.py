@@ -181,3 +181,14 @@ def test_a_kill_in_mid_save_leaves_the_old_file_whole(saved):
         == 9
     )
     assert saved.read_bytes() == before
+
+
+def test_a_stored_result_opens_even_if_a_later_version_doubts_one_of_its_values(tmp_path, monkeypatch):
+    dataset = edits.paste(read(INPUTS / "survey.csv").dataset, np.array([3]), 2, [edits.typed(["99"], ".")])
+    with monkeypatch.context() as earlier:
+        earlier.setattr("benkar_app.data.cleaning.likely_missing_codes", lambda _variables: {})
+        study = Study.of(dataset)
+        stored = run(dataset, study.plans[0].settings)
+        save_project(tmp_path / "p.benkar", Project(study, {0: stored}), Progress())
+    opened = load_project(tmp_path / "p.benkar", Progress()).results[0]
+    assert np.array_equal(opened.classes, stored.classes) and opened.clean.values.max() == 99

@@ -140,7 +140,7 @@ def test_the_kind_of_rows_is_guessed_and_can_be_overruled():
 
 def test_measurements_are_pointed_to_pca():
     table = np.random.default_rng(0).uniform(1, 2, (60, 3)) * [1, 40, 900]
-    assert "PCA" in wording.advice(quick(table))[0]
+    assert "PCA" in wording.advice(quick(table, method="ca"))[0]
     assert wording.advice(quick(ratings(0, 60))) == []
 
 

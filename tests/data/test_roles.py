@@ -208,3 +208,67 @@ def test_neither_a_constant_nor_a_party_is_taken_for_a_rating():
 
 def test_a_slip_beyond_the_value_labels_is_found_even_beside_a_longer_scale():
     assert likely_missing_codes(labelled_survey().variables) == {"Q1": (44,)}
+
+
+def columns_of(*makers, rows=60):
+    rng = np.random.default_rng(3)
+    return named(np.column_stack([make(rng, rows) for make in makers]))
+
+
+def decimals(mean, spread, places=1):
+    return lambda rng, rows: rng.normal(mean, spread, rows).round(places)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        columns_of(decimals(0, 1), decimals(5, 1), decimals(6, 1)),
+        columns_of(decimals(170, 9, 0), decimals(70, 9), decimals(80, 9, 0)),
+        columns_of(decimals(11, 0.3, 2), decimals(2, 0.1, 2), decimals(280, 11, 2)),
+        columns_of(decimals(300, 60, 0), decimals(60, 9, 0), lambda rng, rows: rng.integers(1, 3, rows)),
+        named(ratings(0, 60) - 3),
+    ],
+)
+def test_measurements_go_to_pca(frame):
+    analysis = quick(frame)
+    assert (analysis.settings.method, analysis.columns) == ("pca", list(frame))
+    assert quick(frame.abs(), method="ca", missing=[]).settings.method == "ca"
+
+
+SIZES, PARTS = np.random.default_rng(4).lognormal(3, 1, (40, 1)), np.random.default_rng(4).dirichlet([90, 30, 9, 3], 40)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        (100 * PARTS).round(1),
+        PARTS,
+        (10 * SIZES * PARTS).round(1),
+        np.random.default_rng(4).poisson(SIZES * [900, 40, 1, 0.01]),
+        np.random.default_rng(4).gamma(4, 2, (40, 4)),
+        np.where(np.arange(60)[:, None] % 9 == np.arange(5), 3.42, ratings(0, 60)),
+    ],
+    ids=["percentages", "shares", "thousands", "votes", "one unit", "imputed ratings"],
+)
+def test_what_can_be_added_up_stays_with_ca(table):
+    assert quick(named(table)).settings.method == "ca"
+
+
+def test_a_count_of_the_ticks_does_not_make_a_survey_a_contingency_table():
+    rng = np.random.default_rng(0)
+    ticks = (rng.random((500, 16)) < rng.random((500, 1))).astype(int)
+    frame = named(ticks).assign(TV=rng.integers(0, 5, 500), pastimes=ticks.sum(axis=1) + rng.integers(0, 2, 500))
+    analysis = quick(frame)
+    assert (analysis.settings.supplementary, analysis.is_contingency) == (("pastimes",), False)
+
+
+def test_the_numbers_of_subjects_and_groups_are_not_measurements():
+    frame = columns_of(decimals(170, 9, 0), decimals(70, 9), decimals(80, 9, 0))
+    codes = {"id": np.arange(60) // 3, "Group": np.arange(60) % 4, "sex": np.arange(60) % 2}
+    assert quick(frame.assign(**codes)).columns == ITEMS[:3]
+
+
+def test_row_labels_with_decimals_stay_labels_beside_a_column_called_label():
+    analysis = from_text(",Label,A,B / 9.4,x,10,20 / 9.5,y,5,12 / 9.6,x,2,8 / 9.7,y,9,1")
+    assert (analysis.rows, analysis.columns) == (["9.4", "9.5", "9.6", "9.7"], ["A", "B"])
+    assert analysis.settings.supplementary == ("Label",)

@@ -95,3 +95,9 @@ def test_sentences_and_members_follow_the_chosen_partition():
         == np.bincount(by_dis.nearest)[1:].tolist()
         != np.bincount(by_dis.classes)[1:].tolist()
     )
+
+
+def test_the_likeliest_count_is_no_departure():
+    # One medal in the whole table: that a small class lacks it has a probability of 0.98.
+    values = by_counts(np.array([[0.0, 7], [1, 352]]), mid_p=False).test_values
+    assert values[:, 0].tolist() == [0, 0]

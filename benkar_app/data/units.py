@@ -1,0 +1,60 @@
+"""Telling measurements from counts, amounts and ratings. CA adds up each row, so it needs one unit throughout."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from benkar_app.arrays import Floats
+from benkar_app.data.dataset import Variable
+from benkar_app.data.scales import rating_scale
+
+_ROWS, _COLUMNS = 5000, 300  # looked at
+FAR_APART = 8  # how many times one column's mean may exceed another's, before their units are in doubt
+
+
+def are_measurements(variables: Sequence[Variable]) -> bool:
+    """Whether they clearly cannot be added up: they have negative values, or different units."""
+    variables = [each for each in variables[:_COLUMNS] if each.kind == "number" and len(each.levels)]
+    if len(variables) < 2:
+        return False
+    if scale := rating_scale(variables):
+        if scale.low == -scale.top < -1:  # a lone −1 is more often a code for no answer
+            return True
+        if all(map(scale.holds, variables)):
+            return False
+    # A slip or a missing code is one negative value, or a few whole ones.
+    negatives = [each.levels[each.levels < 0] for each in variables]
+    if any(len(each) > 5 or (len(each) > 1 and (each % 1).any()) for each in negatives):
+        return True
+    values = np.column_stack([each.numbers[:: 1 + len(each.numbers) // _ROWS] for each in variables])
+    values = values[((values >= 0) & (values < 1e100)).all(axis=1)]
+    if len(values) < 8 or are_shares(values):
+        return False
+    return _differ_in_precision(values) or (are_far_apart(values) and not _may_be_amounts(values))
+
+
+def are_shares(values: Floats) -> bool:
+    totals = values.sum(axis=1)
+    return any(np.median(np.abs(totals / whole - 1)) < 0.03 for whole in (1, 100, 1000))
+
+
+def are_far_apart(values: Floats) -> bool:
+    means = values.mean(axis=0)
+    return bool(means.max() > FAR_APART * means.min())
+
+
+def _differ_in_precision(values: Floats) -> bool:
+    """One column is all whole numbers, and another mostly not."""
+    filled, broken = (values > 0).sum(axis=0), (values % 1 > 0).sum(axis=0)
+    return bool(((broken == 0) & (filled >= 8)).any() and (2 * broken > np.maximum(filled, 8)).any())
+
+
+def _may_be_amounts(values: Floats) -> bool:
+    """Counts vary too much to be codes. Other amounts have many zeros, or grow together with the row's size."""
+    if not (values % 1).any():
+        return len(values) < 20 or not (values.var(axis=0) < 0.5 * values.mean(axis=0)).any()
+    values = values[:, np.ptp(values, axis=0) > 0]
+    if values.shape[1] < 2 or (values == 0).mean() > 0.15:
+        return True
+    links = np.asarray(np.corrcoef(values.argsort(axis=0).argsort(axis=0).T))
+    return bool(np.median(links[np.triu_indices_from(links, 1)]) > 0.4)
