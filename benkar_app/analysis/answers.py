@@ -69,7 +69,7 @@ def _chance(analysis: Analysis) -> list[str]:
         )
     if test.significant and not analysis.chance.test(analysis.benkar, "agreement").significant:
         notes.append(
-            _("The agreement is no higher than by chance. It is high for almost any tree, and says the least.")
+            _("The agreement is no higher than by chance. It is high for almost any tree, so that matters little.")
         )
     return [
         lead.format(share=test.observed) + " " + wording.chance_sentence(analysis),
@@ -89,7 +89,9 @@ def _svm(analysis: Analysis) -> list[str]:
         return []
     (facor, dis), (low, high) = result.means, result.difference_interval
     if analysis.benkar.agrees.all():
-        text = _("It recognises {share:.1%} of unseen rows. The FACOR and DIS classes are the same here.")
+        text = _(
+            "It recognises {share:.1%} of unseen rows. Every row is nearest to its own class, so DIS equals FACOR."
+        )
         text = text.format(share=facor)
     else:
         text = _(
@@ -97,7 +99,7 @@ def _svm(analysis: Analysis) -> list[str]:
             "difference of {difference:+z.1f} points (95% interval {low:+z.1f} to {high:+z.1f})."
         ).format(facor=facor, dis=dis, difference=100 * (dis - facor), low=100 * low, high=100 * high)
     baseline = _("Always guessing the largest class would be right for {share:.1%}.")
-    lines = [text, baseline.format(share=wording.largest_share(analysis))]
+    lines = [text, baseline.format(share=wording.largest_share(analysis)), wording.labelings(analysis)]
     if result.incomplete.any():
         note = _(
             "In {count:,} of {runs:,} runs a class was missing from the training rows, and could not be recognised."
@@ -129,7 +131,7 @@ def _stability(analysis: Analysis) -> list[str]:
             note = _("No row of {name} was drawn in {count:,} resamples, which count as an overlap of 0.")
             lines.append(note.format(name=code, count=absent))
     if result.lost_columns:
-        note = _("In {count:,} resamples a column or category was empty or constant, and took no part.")
+        note = _("In {count:,} resamples some column or category was empty or constant, so they did without it.")
         lines.append(note.format(count=result.lost_columns))
     return lines
 
@@ -142,6 +144,9 @@ def _classes(analysis: Analysis) -> list[str]:
     text = _("The silhouette is highest with {k} classes ({value:.2f}).").format(
         k=scan.ks[best], value=scan.silhouettes[best]
     )
+    if not analysis.hierarchy:
+        text = _("These {k} classes have a silhouette of {value:.2f}. Other numbers of classes need BENKAR's own tree.")
+        text = text.format(k=analysis.k, value=scan.silhouettes[0])
     if chance:
         leads = [(test.observed - test.mean, -k) for k, test in scan_tests(analysis).items() if test.significant]
         lead, k = max(leads, default=(0, 0))
@@ -154,7 +159,8 @@ def _classes(analysis: Analysis) -> list[str]:
         )
     note = _("The silhouette is an estimate, from a random sample of {count:,} rows.")
     differs = _("The verdict rests on “Clearly in a class”, so its figures can differ from these.")
-    return [text, *[note.format(count=scan.sampled)] * bool(scan.sampled), *[differs] * analysis.benkar.edge_moved]
+    notes = [*[note.format(count=scan.sampled)] * bool(scan.sampled), *[differs] * analysis.benkar.edge_moved]
+    return [text, *filter(None, [wording.suggestion(analysis)]), *notes]
 
 
 def _information(analysis: Analysis) -> list[str]:

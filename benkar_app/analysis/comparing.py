@@ -8,11 +8,15 @@ import numpy as np
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import ClassStyle
-from benkar_app.analysis.tables.model import SHARE, THREE, WHOLE, Table, class_column, counts, numbers, texts
-from benkar_app.arrays import Floats
-from benkar_app.i18n import _
-from benkar_app.stats.association import adjusted_rand, cramers_v
+from benkar_app.analysis.tables import SPECS
+from benkar_app.analysis.tables.glossary import tip
+from benkar_app.analysis.tables.model import SHARE, THREE, WHOLE, Column, Table, counts, numbers, texts
+from benkar_app.arrays import Floats, Ints, Mask
+from benkar_app.data.cells import text_array
+from benkar_app.i18n import _, local
+from benkar_app.stats.association import adjusted_rand, chi_square, cramers_v
 from benkar_app.stats.benkar import cross_table
+from benkar_app.stats.chance import ALPHA
 
 
 def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
@@ -29,16 +33,32 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
         numbers(_("Between / total"), [analysis.benkar.between_share for analysis in found], SHARE),
         numbers(_("Agreement"), [analysis.agreement for analysis in found], SHARE),
     ]
-    about = (
-        f"{name}: {wording.active_variables(each, 12)} ({wording.scope(each)}). {wording.stability_sentence(each)}"
-        for name, each in analyses.items()
-    )
-    return Table(_("Verdicts"), "\n".join((reading, *map(str.strip, about))), columns)
+    if any(each.scan for each in found):
+        columns.append(numbers(_("Silhouette"), [_silhouette(each) for each in found], THREE, tip=tip("silhouette")))
+    mixed = not all(each.hierarchy for each in found)
+    about = [_about(name, each, mixed) for name, each in analyses.items()]
+    unequal = len({len(each.clean.columns) for each in found}) > 1
+    return Table(_("Verdicts"), "\n".join([reading] * unequal + about), columns)
+
+
+def _silhouette(analysis: Analysis) -> float:
+    scan = analysis.scan
+    return float(scan.silhouettes[scan.ks == analysis.k][0]) if scan and analysis.k in scan.ks else np.nan
+
+
+def _about(name: str, analysis: Analysis, beside_partition: bool) -> str:
+    own = " · " + _("from BENKAR's tree") if analysis.hierarchy and beside_partition else ""
+    text = f"{name}: {wording.active_variables(analysis, 12)} ({wording.scope(analysis)}{own})."
+    return f"{text} {wording.stability_sentence(analysis)}".strip()
+
+
+def _common_rows(first: Analysis, second: Analysis) -> tuple[Ints, Ints]:
+    return np.intersect1d(first.clean.rows, second.clean.rows, assume_unique=True, return_indices=True)[1:]
 
 
 def _crossing(first: Analysis, second: Analysis) -> tuple[Floats, int]:
     """Over the rows that both analysed, with the weights of the first; and how many those are."""
-    _rows, mine, theirs = np.intersect1d(first.clean.rows, second.clean.rows, assume_unique=True, return_indices=True)
+    mine, theirs = _common_rows(first, second)
     return cross_table(
         first.classes[mine] - 1, second.classes[theirs] - 1, (first.k, second.k), first.respondents[mine]
     ), len(mine)
@@ -48,21 +68,66 @@ def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
     table, count = _crossing(first, second)
     reading = _(
         "Adjusted Rand index: {index:z.3f} (1 for the same classes, 0 if they match no better than chance). Cramér's "
-        "V: {link:.2f} (0 for unrelated classes, at most 1). Over the {count:,} rows in both, with {first} down and "
-        "{second} across."
-    ).format(index=adjusted_rand(table), link=cramers_v(table), count=count, first=names[0], second=names[1])
-    columns = [class_column(first, names[0]), *map(counts, second.class_names, table.T)]
+        "V: {link:.2f} (0 for unrelated classes, at most 1). Over the {count:,} rows in both."
+    ).format(index=adjusted_rand(table), link=cramers_v(table), count=count)
+    reading = f"{_likeness(first, second, table)} {reading}{_strays(first, second, table)}" if count else ""
+    table = np.vstack((table, table.sum(axis=0)))
+    lines = text_array([*first.class_names, _("Total")])
+    title = _("{first} ↓ by {second} →").format(first=names[0], second=names[1])
+    columns = [Column(title, lines, colours=[*first.class_colours, ""]), *map(counts, second.class_names, table.T)]
     columns.append(counts(_("Total"), table.sum(axis=1)))
-    return Table(_("Classes crossed"), reading if count else _("The two analyses have no row in common."), columns)
+    return Table(_("Classes crossed"), reading or _("The two analyses have no row in common."), columns)
+
+
+def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
+    """Classes built from the same variables are related by construction, and get no test."""
+    if (index := adjusted_rand(table)) >= 0.4:
+        return _("These are much the same classes.") if index >= 0.8 else _("These classes overlap in large part.")
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    if set(first.clean.columns) & set(second.clean.columns) or min(table.shape) < 2 or (expected < 5).mean() > 0.2:
+        return _("These are different classes.")
+    statistic, freedom, p = chi_square(
+        ((table - expected) ** 2 / expected).sum() / table.sum(), table.sum(), *table.shape
+    )
+    text = _("These are different classes, with no sign of a link ({test}).")
+    text = _("These are different classes, but they are linked ({test}).") if p <= ALPHA else text
+    return text.format(test=f"χ²({freedom}) = {local(f'{statistic:.1f}')}{_('; ')}{wording.p_text(p)}")
+
+
+def described(name: str, analysis: Analysis) -> Table:
+    """For the report of another analysis, which is crossed with this one."""
+    table = SPECS["portraits"].build(analysis)
+    return replace(table, title=f"{table.title}: {name}")
+
+
+def _strays(first: Analysis, second: Analysis, table: Floats) -> str:
+    """The few rows that the second analysis parts from the rest of their class."""
+    mine, theirs = _common_rows(first, second)
+    rows = mine[table.argmax(axis=1)[first.classes[mine] - 1] != second.classes[theirs] - 1]
+    if not 0 < len(rows) <= 20:
+        return ""
+    names = ", ".join(first.clean.labels.take(rows).to_pylist())
+    return " " + _("Rows that do not go with most of their class: {names}.").format(names=names)
+
+
+def rows_in_cell(first: Analysis, second: Analysis, line: int, column: int) -> Mask:
+    """Over the dataset. Classes are counted from 0, and the place after the last is the total."""
+    mine, theirs = _common_rows(first, second)
+    inside = ((first.classes[mine] == line + 1) | (line == first.k)) & (
+        (second.classes[theirs] == column + 1) | (column not in range(second.k))
+    )
+    rows = np.zeros(len(first.dataset), bool)
+    rows[first.clean.rows[mine[inside]]] = True
+    return rows
 
 
 def carried_styles(old: Analysis, new: Analysis) -> tuple[ClassStyle, ...]:
-    """The styles of `new`, and those of `old`'s classes for the classes that have much the same members."""
+    """Those of `new`, and each of `old`'s for the class that takes most of its members and has no larger part."""
     styles = {style.members: style for style in new.settings.styles}
     if styles and len(old.dataset) == len(new.dataset):
         both = _crossing(old, new)[0]
-        overlaps = both / np.maximum(both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both, 1e-300)
-        for before, after in np.argwhere(overlaps > 0.5):
+        for before, after in np.argwhere((2 * both > both.sum(axis=1, keepdims=True)) & (both == both.max(axis=0))):
             if style := styles.get(old.class_keys[before]):
                 styles.setdefault(new.class_keys[after], replace(style, members=new.class_keys[after]))
     return tuple(styles.values())

@@ -107,10 +107,11 @@ def description(analysis: Analysis) -> Description:
             else:
                 add_mean(name, clean.values[:, place], True)
     for variable in describing_variables(analysis)[0]:
+        title = analysis.dataset.short_title(variable.name)
         if variable.is_categorical:
-            add_categories(variable.short_title, variable.categories[0][clean.rows], variable.categories[1], False)
+            add_categories(title, variable.categories[0][clean.rows], variable.categories[1], False)
         else:
-            add_mean(variable.short_title, variable.numbers[clean.rows], False)
+            add_mean(title, variable.numbers[clean.rows], False)
 
     widths = [len(part.overall) for part, _share, _active in parts]
     departures = Departures(
@@ -218,18 +219,18 @@ def extras(analysis: Analysis) -> Extras:
     kinds, variables = [ROW] * len(names), describing_variables(analysis)[0]
     cloud = (space, analysis.row_coordinates if variables else space.coordinates, analysis.row_masses)
     for variable in variables:
-        values = variable.numbers[clean.rows]
+        values, title = variable.numbers[clean.rows], analysis.dataset.short_title(variable.name)
         if variable.is_categorical:
             codes, levels = variable.categories
-            names += [f"{variable.short_title}={level}" for level in levels]
+            names += [f"{title}={level}" for level in levels]
             kinds += [CATEGORY] * len(levels)
             parts.append(supplementary.categories(*cloud, codes[clean.rows], len(levels)))
         elif analysis.is_contingency and np.nanmin(values) >= 0 and np.nansum(values) > 0:
-            names.append(variable.short_title)
+            names.append(title)
             kinds.append(COLUMN)
             parts.append(supplementary.column(*cloud, np.nan_to_num(values) * analysis.row_weights))
         elif np.nanmax(values) > np.nanmin(values):
-            names.append(variable.short_title)
+            names.append(title)
             kinds.append(MEASUREMENT)
             parts.append(supplementary.measurement(*cloud, values))
     return Extras(

@@ -7,9 +7,9 @@ from dataclasses import fields
 from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES, Settings
-from benkar_app.analysis.wording import METHODS, active_variables, approximation
+from benkar_app.analysis.wording import METHODS, active_variables, approximation, suggestion
 from benkar_app.data.cells import format_number
-from benkar_app.i18n import _, language, local
+from benkar_app.i18n import N_, _, language, local
 from benkar_app.version import __version__
 
 CITATION = "D. Karapistolis, Evaluation of the Hierarchical Cluster Analysis. Method BENKAR."
@@ -20,6 +20,9 @@ REFERENCES = (
     "K. Crammer and Y. Singer (2001), On the algorithmic implementation of multiclass kernel-based vector machines. "
     "Journal of Machine Learning Research 2.",
 )
+
+
+_DISTANCES = {"squared": N_("squared, as in his program MAD"), "euclidean": N_("Euclidean")}
 
 
 def setting_lines(analysis: Analysis) -> list[tuple[str, str]]:
@@ -85,11 +88,12 @@ def paragraph(analysis: Analysis) -> str:
             "The rows were classified hierarchically (linkage: {linkage}), and the tree was cut into {k} classes."
         )
         parts.append(wording.format(linkage=_(CHOICES["linkage"][settings.linkage]), k=analysis.k))
+        parts += filter(None, [suggestion(analysis)])
     parts.append(
         _(
             "The classes were evaluated by Karapistolis's BENKAR method (distance: {distance}; {bins} bins). The "
             "thresholds of the verdict, 50% and 70%, are the program's own."
-        ).format(distance=_(CHOICES["distance"][settings.distance]), bins=settings.bins)
+        ).format(distance=_(_DISTANCES[settings.distance]), bins=settings.bins)
     )
     if analysis.chance:
         wording = _("The chance level comes from repeating the whole analysis on {count:,} surrogate tables.")

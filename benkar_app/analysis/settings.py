@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from benkar_app.data.cleaning import Blanks, Selection, Values
 from benkar_app.data.dataset import Dataset
-from benkar_app.data.roles import Role, answers_are_words, guess_roles
+from benkar_app.data.roles import Role, answers_are_words, are_yes_or_no, guess_roles
 from benkar_app.data.units import are_measurements
 from benkar_app.errors import InputError
 from benkar_app.i18n import N_, _
@@ -194,12 +194,18 @@ class Settings:
         return replace(self, columns=columns, supplementary=supplementary, **single)
 
     def with_method(self, method: Method, dataset: Dataset) -> "Settings":
-        """Roles that are still as they were guessed are guessed again: words can be active in MCA only."""
+        """The roles stay, unless they were only guessed and the method cannot take them: words need MCA."""
         blanks = self.blanks if (method == "mca") == (self.method == "mca") else "aside"
-        unguessed = replace(self, columns=None, supplementary=None)
-        return replace(unguessed if unguessed.settled(dataset) == self else self, method=method, blanks=blanks).settled(
-            dataset
+        active, unguessed = (
+            [dataset[name] for name in self.columns or ()],
+            replace(self, columns=None, supplementary=None),
         )
+        suits = len(active) > 1 and all(
+            (each.kind == "category" or each.has_few_levels) if method == "mca" else each.kind == "number"
+            for each in active
+        )
+        roles = self if suits or unguessed.settled(dataset) != self else unguessed
+        return replace(roles, method=method, blanks=blanks).settled(dataset)
 
     def with_role(self, names: Iterable[str], role: Role, order: Iterable[str]) -> "Settings":
         changed: dict[str, Role] = dict.fromkeys(names, role)
@@ -212,4 +218,7 @@ def _guess_method(dataset: Dataset, columns: tuple[str, ...], taken: set[str]) -
         return "mca"
     guessed = (name for name, guess in guess_roles(dataset, False).items() if guess.role == "active")
     names = columns or [name for name in guessed if name not in taken]
-    return "pca" if are_measurements([dataset[name] for name in names]) else "ca"
+    variables = [dataset[name] for name in names]
+    if are_yes_or_no(variables) and all(each.is_categorical and each.value_labels for each in variables):
+        return "mca"
+    return "pca" if are_measurements(variables) else "ca"

@@ -5,6 +5,7 @@ import numpy as np
 from benkar_app.analysis.settings import Settings
 from benkar_app.arrays import Floats
 from benkar_app.data.cleaning import ALL_ZERO, CleanTable
+from benkar_app.data.roles import are_yes_or_no
 from benkar_app.data.units import are_far_apart, are_shares
 from benkar_app.i18n import _
 from benkar_app.stats.recipe import Method
@@ -73,14 +74,16 @@ def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] |
     if settings.method == "pca" or settings.rows_are == "contingency":
         return None
     if all(each.has_few_levels for each in variables) and (lost := table.share_aside(ALL_ZERO)) >= 0.05:
-        text = _("{share:.0%} of the rows answered 0 throughout, and CA has no place for them. PCA keeps them.")
-        return "pca", text.format(share=lost)
+        keeps: Method = "mca" if are_yes_or_no(variables) else "pca"
+        text = _("{share:.0%} of the rows answered 0 throughout, and CA has no place for them. {method} keeps them.")
+        return keeps, text.format(share=lost, method=keeps.upper())
     values = table.values[:_SAMPLE]
     graded = not all(each.has_few_levels for each in variables) and not is_contingency(table, settings)
     if graded and not are_shares(values) and (are_far_apart(values) or (values % 0.5 > 0).mean() > 0.3):
         return "pca", measured
     sizes = {len(each.levels) for each in variables}
     on_one_scale = len(sizes) == 1 or (len(sizes) == 2 and min(sizes) > 2)
-    if all(each.value_labels and each.is_categorical for each in variables) and not on_one_scale:
+    two_codes = are_yes_or_no(variables) and all(each.levels[0] for each in variables)  # 0 and 1 may be counts
+    if two_codes or (all(each.value_labels and each.is_categorical for each in variables) and not on_one_scale):
         return "mca", _("The numbers look like codes for categories. If they are, MCA suits them better.")
     return None

@@ -29,7 +29,7 @@ _MOST_CATEGORIES = 200
 
 def obstacle(analysis: Analysis, kind: Kind) -> str:
     """Why this validation cannot be run on this analysis, if it cannot."""
-    if analysis.hierarchy is None and kind in ("chance", "stability", "classes"):
+    if analysis.hierarchy is None and kind in ("chance", "stability"):
         return _("This needs BENKAR's own tree: it cannot repeat a classification that was made in another program.")
     if analysis.is_contingency and kind == "information" and not relatable(analysis):
         return _("A contingency table's two variables are its rows and its columns. The verdict tests their link.")
@@ -82,10 +82,13 @@ def check_stability(analysis: Analysis, progress: Progress, every_k: bool = Fals
 
 
 def check_classes(analysis: Analysis, progress: Progress) -> Check:
-    tree, ks = _tree_of(analysis, "classes").tree, _range_of_k(analysis, "classes")
     progress.begin(_("Comparing numbers of classes"))
-    unit = analysis.benkar.total / analysis.respondents.sum()
-    result = scan(analysis.space, tree, ks, unit, analysis.settings.seed, progress)
+    space, benkar = analysis.space, analysis.benkar
+    cloud, results = space.kept[analysis.factors.point_of_row[analysis.row_of_unit]], iter([benkar])
+    if grown := analysis.hierarchy:
+        results = (hierarchy.classify(space, grown.tree, k) for k in _range_of_k(analysis, "classes"))
+    counts = benkar.frequency * analysis.respondents.sum() / benkar.total
+    result = scan(cloud, counts, results, analysis.settings.seed, progress)
     return Check("classes", analysis.conditions("classes"), result)
 
 

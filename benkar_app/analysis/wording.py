@@ -9,7 +9,7 @@ from benkar_app.analysis.suitability import better_method, constant_column, diff
 from benkar_app.analysis.validation import obstacle
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
 from benkar_app.i18n import N_, _, local, ngettext
-from benkar_app.stats.association import chi_square
+from benkar_app.stats.association import adjusted_inertias, chi_square
 from benkar_app.stats.hierarchy import is_pregrouped
 from benkar_app.stats.stability import THRESHOLDS
 
@@ -69,8 +69,12 @@ def _has_few_counted_rows(analysis: Analysis) -> bool:
 def unstable(analysis: Analysis) -> str:
     """A warning, if the bootstrap has been run and found classes that are not to be trusted."""
     means = analysis.stability.mean_jaccard(analysis.k) if analysis.stability else np.empty(0)
-    weak = ", ".join(analysis.class_names[place] for place in np.flatnonzero(means < THRESHOLDS[0]))
-    return _("Unstable under resampling, and not to be trusted: {names}.").format(names=weak) if weak else ""
+    sizes, weak = np.bincount(analysis.classes - 1, analysis.respondents), []
+    for place in np.flatnonzero(means < THRESHOLDS[0]):
+        alone = sizes[place] < 1.5 and np.count_nonzero(analysis.classes == place + 1) == 1
+        why = _("a single row, which many samples would lack") if alone and not analysis.is_contingency else ""
+        weak.append(analysis.class_names[place] + f" ({why})" * bool(why))
+    return _("Unstable under resampling, and not to be trusted: {names}.").format(names=", ".join(weak)) if weak else ""
 
 
 def stability_sentence(analysis: Analysis) -> str:
@@ -86,9 +90,25 @@ def stability_sentence(analysis: Analysis) -> str:
 
 
 def jaccard_text(overlap: float) -> str:
-    """Never rounded up to a threshold that it does not reach."""
-    rounded = round(overlap, 2)
-    return local(f"{rounded - 0.01 * (overlap < rounded and rounded in THRESHOLDS):.2f}")
+    """With more decimals where two would round it up to a threshold that it does not reach."""
+    places = next((each for each in range(2, 6) if not overlap < round(overlap, each) in THRESHOLDS), 6)
+    return local(f"{overlap:.{places}f}")
+
+
+def labelings(analysis: Analysis) -> str:
+    if column := analysis.settings.partition:
+        text = _("FACOR stands for a row's class in “{column}”, and DIS for the class whose centre is nearest to it.")
+        return text.format(column=column)
+    return _("FACOR stands for a row's class in the tree, and DIS for the class whose centre is nearest to it.")
+
+
+def suggestion(analysis: Analysis) -> str:
+    text = _(
+        "The {k} classes were suggested by the tree alone: from 3 to 10 classes, that cut removes the largest share "
+        "of the remaining within-class inertia."
+    )
+    suggested = analysis.hierarchy and analysis.settings.classes is None and analysis.k > 2
+    return text.format(k=analysis.k) if suggested else ""
 
 
 def _only_links(analysis: Analysis) -> str:
@@ -112,10 +132,14 @@ def p_text(p: float) -> str:
 def explanation(analysis: Analysis) -> list[str]:
     benkar = analysis.benkar
     share = _(
-        "{share:.1%} of the rows belong clearly to their class: they lie nearest to its centre, with a probability "
-        "of at least {edge:.2f}. From 70% a classification is satisfactory; under 50% it is not."
+        "{share:.1%} of the rows belong clearly to their class{term}: they lie nearest to its centre, with a "
+        "probability of at least {edge:.2f}. From 70% a classification is satisfactory; under 50% it is not."
     )
-    sentences = [share.format(share=benkar.verdict_share, edge=benkar.verdict_edge), chance_sentence(analysis)]
+    term = "" if benkar.edge_moved else " " + _("(the confident share)")
+    sentences = [
+        share.format(share=benkar.verdict_share, edge=benkar.verdict_edge, term=term),
+        chance_sentence(analysis),
+    ]
     agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
     if _is_lopsided(analysis):
         sentences.append(
@@ -152,7 +176,7 @@ def chance_sentence(analysis: Analysis) -> str:
         else _("Your result does not beat that ({p}).")
     )
     if test.observed > test.surrogates.max() and test.significant:
-        conclusion = _("Your result beats all {count:,} of them ({p}, the least that so many can show).")
+        conclusion = _("Your result beats all {count:,} of them ({p}, the smallest p that {count:,} allow).")
     return " ".join(
         (
             wording.format(mean=test.mean, low=test.surrogates.min(), high=test.surrogates.max()),
@@ -222,12 +246,29 @@ def advice(analysis: Analysis) -> list[str]:
                 "separate the classes, choose the method PCA."
             )
         )
-    if (lost := analysis.clean.share_aside(NO_VALUE, ALL_ZERO)) >= 0.1:
-        wording = _(
-            "{share:.0%} of the rows were set aside for blanks or zeros, and the result does not speak for them."
-        )
-        notes.append(wording.format(share=lost))
-    return notes + approximation(analysis)
+    notes += [fewer[1]] if (fewer := fewer_axes(analysis)) else []
+    return notes + list(filter(None, [many_set_aside(clean)])) + approximation(analysis)
+
+
+def many_set_aside(clean: CleanTable) -> str:
+    text = _("{share:.0%} of the rows were set aside for missing answers, and the result does not speak for them.")
+    if clean.share_aside(ALL_ZERO) >= 0.005:
+        text = _("{share:.0%} of the rows were set aside for blanks or zeros, and the result does not speak for them.")
+    return text.format(share=lost) if (lost := clean.share_aside(NO_VALUE, ALL_ZERO)) >= 0.1 else ""
+
+
+def fewer_axes(analysis: Analysis) -> tuple[int, str] | None:
+    """For a poor result of MCA on all axes: those that hold 90% of Benzécri's adjusted inertia, and the advice."""
+    settings, eigenvalues = analysis.settings, analysis.eigenvalues
+    if settings.method != "mca" or settings.axes or settings.partition or tone(analysis) != "bad":
+        return None
+    shares = adjusted_inertias(eigenvalues, len(analysis.clean.columns), len(analysis.clean.features))[1]
+    count = max(3, 1 + int(np.argmax(np.nancumsum(shares) >= 0.9)))
+    text = _(
+        "The tree uses all {all} axes, and in MCA the later ones mostly hold noise and rare answers. The first "
+        "{count} hold what the questions share, and may give clearer classes."
+    )
+    return (count, text.format(all=len(eigenvalues), count=count)) if 2 * count <= len(eigenvalues) else None
 
 
 def approximation(analysis: Analysis) -> list[str]:

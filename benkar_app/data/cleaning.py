@@ -69,7 +69,7 @@ class CleanTable:
 
     @property
     def titles(self) -> list[str]:
-        return [self.dataset[name].short_title for name in self.columns]
+        return list(map(self.dataset.short_title, self.columns))
 
     @property
     def features(self) -> list[str]:

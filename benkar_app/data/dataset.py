@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -73,14 +74,6 @@ class Variable:
     def title(self) -> str:
         name = self.marked(self.name)
         return f"{name}: {self.label}" if self.label and self.label != self.name else name
-
-    @property
-    def short_title(self) -> str:
-        """To stand inside a sentence. Only the label is ever cut, or loses its full stop."""
-        if not self.label:
-            return self.title
-        title, room = self.title.rstrip(". "), max(80, len(self.marked(self.name)) + 12)
-        return title if len(title) <= room else title[: room - 1] + "…"
 
     def marked(self, name: str) -> str:
         """So that nobody takes reversed answers for the original ones."""
@@ -215,6 +208,20 @@ class Dataset:
         names = ", ".join(self.names[:30]) + (", …" if len(self.variables) > 30 else "")
         message = _("There is no column named “{name}”. The columns are: {names}.")
         raise InputError(message.format(name=name, names=names), "no-column")
+
+    @cached_property
+    def _spoken(self) -> Counter[str]:
+        return Counter(text for each in self.variables for text in {each.name, each.label.rstrip(". ")})
+
+    def short_title(self, name: str) -> str:
+        """To stand in a sentence or on a map. A short label does so alone, if it tells the variable apart."""
+        variable = self[name]
+        if not (label := variable.label.rstrip(". ")):
+            return variable.title
+        if len(label) <= 30 and self._spoken[label] == 1:
+            return variable.marked(label)
+        title, room = variable.title.rstrip(". "), max(80, len(variable.marked(variable.name)) + 12)
+        return title if len(title) <= room else title[: room - 1] + "…"
 
     def with_variables(self, *changed: Variable) -> "Dataset":
         """With these in place of the variables of the same names."""

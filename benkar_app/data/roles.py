@@ -13,6 +13,7 @@ from benkar_app.data.dataset import BACKGROUND, Dataset, Variable
 from benkar_app.data.identifiers import ID, label_column, numbering_columns
 from benkar_app.data.scales import labelled_answers, rating_scale
 from benkar_app.data.totals import total_columns
+from benkar_app.data.units import rates_among_counts
 from benkar_app.i18n import N_
 
 Role = Literal["label", "active", "supplementary", "weight", "partition", "ignored"]
@@ -22,6 +23,7 @@ _WEIGHT = re.compile(r"(.* )?(weights?|wt|wgt|βαροσ|σταθμιση|στα
 _BOOKKEEPING = re.compile(r"(filter|finished|progress)( \d+)?|duration in seconds")
 _CLASSES = re.compile(r"(facor|dis|qcl|clu\d*|clusters?|k ?means|segment|κλαση|συσταδα)( \d+)?")
 _PROBABILITY = re.compile(r"(probability|πιθανοτητα)( \d+)?")
+_LIVELIHOOD = re.compile(r"(profession|job|employment|income|απασχοληση|εισοδημα)( (group|band|status))?")
 _DESIGN = re.compile(r"subject|participant|interviewer|group|block|batch|wave|index|ομαδα|κυμα|ερευνητησ")
 
 
@@ -68,12 +70,15 @@ class _Candidates:
         self.worded = [each for each in dataset.variables if each.kind == "category" and each.name in settled]
         numeric = [each for each in self.variables if each.kind == "number"]
         self.totals, self.steps = total_columns(numeric), _usual_steps(numeric)
+        self.rates = rates_among_counts([each for each in numeric if each.name not in self.totals])
         self.varying = sum(len(each.levels) > 1 for each in numeric)
         self.usual_blanks = np.median([each.missing_count for each in self.variables] or [0]) / len(dataset)
         self.scale = scale = None if categorical else rating_scale(numeric)
         self.is_survey = len(numeric) > 3 if scale else len(self.worded) > len(numeric)
         labelled = sum(bool(each.value_labels) for each in numeric)
         self.may_be_counts = bool(scale and scale.tapers and 2 * labelled <= len(numeric))
+        few = [each for each in self.variables if each.kind == "category" or each.has_few_levels]
+        self.questions = len(few) - sum(map(_is_demographic, few)) if categorical else 0
         self.groupings: set[bytes] = set()
 
     def no_answers(self, variable: Variable) -> Guess | None:
@@ -84,10 +89,9 @@ class _Candidates:
         if variable.is_called(_BOOKKEEPING) or (variable.is_called(_PROBABILITY) and "FACOR" in self.dataset):
             return Guess("ignored", N_("a program added it, and it holds no answers"))
         if variable.is_called(_CLASSES):
-            reason = N_("it looks like a set of classes; to evaluate them, give it the role Partition")
-            return Guess("ignored", reason, "partition")
+            return Guess("ignored", N_("it looks like classes, which only the role Partition uses"), "partition")
         if variable.is_called(_WEIGHT) and _is_weight(variable, self.variables + self.worded):
-            return Guess("ignored", N_("it looks like a survey weight; to apply it, give it the role Weight"), "weight")
+            return Guess("ignored", N_("it looks like a survey weight, which only the role Weight applies"), "weight")
         if _is_constant(variable) and self.varying >= 2:
             return Guess("ignored", N_("it has the same value in every row"))
         if not self.categorical and _numbers_groups(variable):
@@ -102,20 +106,28 @@ class _Candidates:
     def _beside_categories(self, variable: Variable) -> str:
         if variable.kind == "number" and not variable.has_few_levels:
             return N_("it is a measurement, not a set of categories")
+        if self.questions >= 3 and _is_demographic(variable):
+            return N_("it describes the respondent, and is not one of the questions")
         repeated = _repeats(variable, self.groupings)
         return N_("it only repeats another column, which would count twice") if repeated else ""
 
     def _beside_numbers(self, variable: Variable) -> str:
         if self.is_survey and variable.is_called(BACKGROUND):
-            return N_("it describes the respondent, and is not a rating")
+            return N_("it describes the respondent, and is not one of the questions")
         # Beside small counts, a larger one is no surprise. Beside answers, it is an income or a population.
         may_be_count = self.may_be_counts and variable.levels[:1].sum() < 1000
         if self.scale and not may_be_count and not self.scale.holds(variable):
             return N_("it is not on the scale of the ratings")
+        if variable.name in self.rates:
+            return N_("it has decimals, and the other columns are counts")
         coded = variable.is_called(BACKGROUND) and variable.has_few_levels and _has_few_codes(variable, 10)
         if variable.as_categories or coded or _has_other_answers(variable, self.steps):
             return N_("it holds categories, not numbers")
         return ""
+
+
+def _is_demographic(variable: Variable) -> bool:
+    return variable.is_called(BACKGROUND) or variable.is_called(_LIVELIHOOD)
 
 
 def _has_few_codes(variable: Variable, rows_each: int) -> bool:
@@ -145,8 +157,9 @@ def _usual_steps(numeric: Sequence[Variable]) -> frozenset[float]:
 
 
 def _has_other_answers(variable: Variable, steps: frozenset[float]) -> bool:
-    """Whether it has fewer labelled answers than the ratings have, as the party voted for does."""
-    return 0 < len(labelled_answers(variable)) < len(steps) - 1 and variable.is_categorical
+    """Whether its labelled answers are fewer than the ratings', as a party's are, or more than yes and no."""
+    count = len(labelled_answers(variable))
+    return (0 < count < len(steps) - 1 or count > len(steps) == 2) and variable.is_categorical
 
 
 def _repeats(variable: Variable, groupings: set[bytes]) -> bool:
@@ -157,6 +170,10 @@ def _repeats(variable: Variable, groupings: set[bytes]) -> bool:
     repeated = grouping in groupings and 3 <= len(first) <= len(codes) / 10
     groupings.add(grouping)
     return repeated
+
+
+def are_yes_or_no(variables: Sequence[Variable]) -> bool:
+    return len(variables) > 1 and all(each.kind == "number" and len(each.levels) == 2 for each in variables)
 
 
 def answers_are_words(dataset: Dataset) -> bool:

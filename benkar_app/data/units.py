@@ -26,11 +26,27 @@ def are_measurements(variables: Sequence[Variable]) -> bool:
     negatives = [each.levels[each.levels < 0] for each in variables]
     if any(len(each) > 5 or (len(each) > 1 and (each % 1).any()) for each in negatives):
         return True
-    values = np.column_stack([each.numbers[:: 1 + len(each.numbers) // _ROWS] for each in variables])
-    values = values[((values >= 0) & (values < 1e100)).all(axis=1)]
-    if len(values) < 8 or are_shares(values):
+    values = _sample(variables)
+    if len(values) < 8 or are_shares(values) or rates_among_counts(variables):
         return False
     return _differ_in_precision(values) or (are_far_apart(values) and not _may_be_amounts(values))
+
+
+def rates_among_counts(variables: Sequence[Variable]) -> set[str]:
+    """The few columns with decimals, such as a percentage, in what is otherwise a table of counts."""
+    variables = [each for each in variables if len(each.levels) and np.isfinite(each.levels).all()]
+    whole = [each for each in variables if each.is_whole]
+    if not 4 * (len(variables) - len(whole)) <= len(whole) < len(variables):
+        return set()
+    values = _sample(whole[:_COLUMNS])
+    counts = len(values) > 3 and values.max() > 20 and values.sum(axis=1).std() > 0.4 * values.sum(axis=1).mean()
+    rates = {each.name for each in variables if (each.levels % 1 > 0).mean() > 0.5} if counts else set()
+    return rates if rates and _grow_together(values) else set()
+
+
+def _sample(variables: Sequence[Variable]) -> Floats:
+    values = np.column_stack([each.numbers[:: 1 + len(each.numbers) // _ROWS] for each in variables])
+    return values[((values >= 0) & (values < 1e100)).all(axis=1)]
 
 
 def are_shares(values: Floats) -> bool:
@@ -53,8 +69,11 @@ def _may_be_amounts(values: Floats) -> bool:
     """Counts vary too much to be codes. Other amounts have many zeros, or grow together with the row's size."""
     if not (values % 1).any():
         return len(values) < 20 or not (values.var(axis=0) < 0.5 * values.mean(axis=0)).any()
-    values = values[:, np.ptp(values, axis=0) > 0]
-    if values.shape[1] < 2 or (values == 0).mean() > 0.15:
+    return bool((values == 0).mean() > 0.15) or _grow_together(values)
+
+
+def _grow_together(values: Floats) -> bool:
+    if (values := values[:, np.ptp(values, axis=0) > 0]).shape[1] < 2:
         return True
     links = np.asarray(np.corrcoef(values.argsort(axis=0).argsort(axis=0).T))
     return bool(np.median(links[np.triu_indices_from(links, 1)]) > 0.4)

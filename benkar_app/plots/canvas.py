@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QToolTip
 from benkar_app.analysis.result import Analysis
 from benkar_app.arrays import Mask
 from benkar_app.i18n import _
-from benkar_app.plots.items import Axis, Heading, Label, Labels
+from benkar_app.plots.items import Axis, Heading
+from benkar_app.plots.labels import Label, Labels
 from benkar_app.plots.theme import LIGHT, Theme
 
 pg.setConfigOptions(antialias=True)

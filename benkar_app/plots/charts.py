@@ -1,5 +1,6 @@
 """Bar charts and heat maps of the main analysis."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,10 +9,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from benkar_app.analysis import meaning
-from benkar_app.arrays import Floats
+from benkar_app.analysis.result import Analysis
+from benkar_app.arrays import Floats, Ints
 from benkar_app.i18n import N_, _, local
 from benkar_app.plots.canvas import Canvas
-from benkar_app.plots.items import ABOVE, CENTRE, RIGHT, Axis, Label, text_width
+from benkar_app.plots.items import Axis, text_width
+from benkar_app.plots.labels import ABOVE, CENTRE, RIGHT, Label
 from benkar_app.plots.theme import blend, ink_on
 
 
@@ -225,10 +228,21 @@ class Profiles(Chart):
     name = N_("Test values")
     MOST = 30
 
+    @classmethod
+    def lines(cls, analysis: Analysis) -> Ints:
+        """The strongest features. Of two categories, the first only mirrors the second."""
+        found = meaning.description(analysis)
+        names, sizes = found.variables, Counter(found.variables)
+        own = np.flatnonzero(
+            [sizes[name] != 2 or names[place - 1 : place] == [name] for place, name in enumerate(names)]
+        )
+        strengths = np.abs(np.nan_to_num(found.departures.test_values[:20, own])).max(axis=0)
+        return np.sort(own[np.argsort(-strengths, kind="stable")[: cls.MOST]])
+
     def draw(self) -> None:
         found, theme = meaning.description(self.analysis), self.theme
         values = np.nan_to_num(found.departures.test_values[:20].T)
-        self.shown = shown = np.sort(np.argsort(-np.abs(values).max(axis=1), kind="stable")[: self.MOST])
+        self.shown = shown = self.lines(self.analysis)
         cells, top = values[shown].ravel(), max(4, np.abs(values).max())
         strengths = np.where(np.abs(cells) < meaning.NOTABLE, 0, 0.15 + 0.85 * np.abs(cells) / top)
         colours = [
@@ -236,7 +250,7 @@ class Profiles(Chart):
             for cell, share in zip(cells, strengths, strict=True)
         ]
         title = _("Test values: red above the average, blue below")
-        if len(shown) < len(values) or self.analysis.k > 20:
+        if len(shown) == self.MOST or self.analysis.k > 20:
             title = _("The strongest test values: red above the average, blue below")
         texts = [local(f"{cell:+z.1f}") for cell in cells]
         self.heat_map(title, [found.features[place] for place in shown], self.analysis.class_names[:20], colours, texts)

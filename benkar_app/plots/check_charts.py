@@ -6,14 +6,15 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from benkar_app.analysis.result import Kind
+from benkar_app.analysis.answers import answer
+from benkar_app.analysis.result import Analysis, Kind
 from benkar_app.analysis.tables import checks
 from benkar_app.analysis.validation import relations
 from benkar_app.analysis.wording import jaccard_text, p_text
 from benkar_app.arrays import Floats
 from benkar_app.i18n import N_, _, local
 from benkar_app.plots.charts import Chart, percent
-from benkar_app.plots.items import ABOVE, RIGHT, Label
+from benkar_app.plots.labels import ABOVE, RIGHT, Label
 from benkar_app.plots.theme import blend, faded
 from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.stability import THRESHOLDS
@@ -202,6 +203,11 @@ class InformationChart(_CheckChart):
         plot.vb.setXRange(0, max(result.interval.percentile[1], result.surrogates.max(), 1e-3), padding=0.08)
         title = _("{first} ↓ by {second} →").format(first=relation.first.title, second=relation.second.title)
         self.shares_map(title, relation.first.names, relation.second.names, result.table)
+
+
+def has_plot(analysis: Analysis, kind: Kind) -> bool:
+    """A given partition has one number of classes, which makes no curve."""
+    return bool(answer(analysis, kind)) and (kind != "classes" or analysis.hierarchy is not None)
 
 
 BY_KIND: dict[Kind, type[Chart]] = {

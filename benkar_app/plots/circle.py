@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from benkar_app.analysis import geometry
 from benkar_app.i18n import N_, _
 from benkar_app.plots.canvas import Canvas
-from benkar_app.plots.items import Label
+from benkar_app.plots.labels import AROUND, Label
 from benkar_app.plots.plane import axis_title
 
 
@@ -37,6 +37,7 @@ class Circle(Canvas):
                     symbolBrush=colour,
                 )
             )
-            labels.append(Label(x, y, name, theme.text if active else theme.muted, backed=True))
-        self.label(plot, labels)
+            outwards = [(across if x >= 0 else -across, down) for across, down in AROUND]
+            labels.append(Label(x, y, name, theme.text if active else theme.muted, places=outwards, backed=True))
+        self.label(plot, labels).avoid(np.array([(each.x, each.y) for each in labels]).reshape(-1, 2))
         plot.vb.setRange(xRange=(-1.1, 1.1), yRange=(-1.1, 1.1), padding=0)

@@ -12,11 +12,12 @@ from benkar_app.analysis.running import most_classes
 from benkar_app.arrays import Ints
 from benkar_app.i18n import N_, _
 from benkar_app.plots.canvas import Canvas
-from benkar_app.plots.items import Axis, Label, elided, plot_font, text_width, to_pixels
+from benkar_app.plots.items import Axis, elided, plot_font, text_width, to_pixels
+from benkar_app.plots.labels import Label
 from benkar_app.plots.theme import faded, ink_on
 
 _NARROWEST = 7  # pixels that a branch needs before it is shown split
-_ROW_WIDTH = 13  # pixels that a row needs for its label
+_ROW_WIDTH = 11  # pixels that a row needs for its label
 _BAND = 20
 
 
@@ -166,14 +167,16 @@ class Dendrogram(Canvas):
                 connect="pairs",
             )
         self.leaves.fit()
-        self.labels.invalidate()
+        xs, ys = np.vstack((xs, (low, high))), np.vstack((ys, [self.cut.value()] * 2))
+        self.labels.avoid(np.column_stack((xs[:, 0], ys[:, 0])), np.column_stack((xs[:, 1], ys[:, 1])), radius=1)
 
     def _labels(self) -> list[Label]:
         theme, layout, view = self.theme, self.layout_, self.plots[0].vb
         cut = _("{k} classes").format(k=self._k_at_cut())
-        labels = [
-            Label(view.viewRange()[0][1], self.cut.value(), cut, theme.bad, True, ((-1, -1), (-1, 1)), backed=True)
-        ]
+        high = view.viewRange()[0][1]
+        # Along the line, from its right end, to the first gap between branches.
+        along = [(step, down) for step in range(-1, -60, -1) for down in (-1, 1)]
+        labels = [Label(high, self.cut.value(), cut, theme.bad, True, along, backed=True, leads=False)]
         merges = self.merges[self.tree.levels[self.merges] <= view.viewRange()[1][1]][::-1][:14]
         for node in (self.tree.leaves + merges).tolist():
             if layout.height[node] > 0.08 * view.viewRange()[1][1]:

@@ -6,7 +6,6 @@ from functools import partial
 import shiboken6
 from PySide6.QtCore import Qt
 
-from benkar_app.analysis import answers, meaning
 from benkar_app.analysis.result import Analysis
 from benkar_app.i18n import _
 from benkar_app.plots import charts, check_charts
@@ -24,7 +23,7 @@ _WIDTH, _DPI = 760, 200  # 240 dpi across an A4 page
 def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes], float] | None]:
     """Each figure's key, caption, PNG encoder and ratio of height to width. None is a pause for the window."""
     ensure_application()
-    lines = min(charts.Profiles.MOST, len(meaning.description(analysis).features))
+    lines = len(charts.Profiles.lines(analysis))
     wanted: list[tuple[str, type[Canvas], int, str]] = [
         (
             "histogram",
@@ -50,7 +49,7 @@ def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes]
     wanted += [
         (f"{kind}_plot", chart, 250, _(chart.name) + ".")
         for kind, chart in check_charts.BY_KIND.items()
-        if answers.answer(analysis, kind)
+        if check_charts.has_plot(analysis, kind)
     ]
     for key, chart, height, caption in wanted:
         if (key == "dendrogram" and not analysis.hierarchy) or (key == "circle" and analysis.settings.method != "pca"):

@@ -1,22 +1,16 @@
 """Plot items that pyqtgraph lacks. They draw plain text, so that a user's label is never read as markup."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from benkar_app.arrays import Floats
 from benkar_app.i18n import _, local
-from benkar_app.plots.theme import Theme, faded
-
-# Sides of a point. A step of 2 or more is further off, and gets a line back to the point.
-_NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
-AROUND = (*_NEAR, *((across, down) for down in (-2, 2, -3, 3, -4, 4, -5, 5, -6, 6, -8, 8) for across in (1, -1, 0)))
-CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
+from benkar_app.plots.theme import Theme
 
 
 def plot_font(bold: bool = False) -> QFont:
@@ -52,87 +46,6 @@ def to_pixels(view: Any, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return x * matrix.m11() + matrix.dx(), y * matrix.m22() + matrix.dy()
 
 
-@dataclass(frozen=True)
-class Label:
-    x: float
-    y: float
-    text: str
-    colour: str
-    bold: bool = False
-    places: Sequence[tuple[int, int]] = AROUND  # the sides of its point to try, in order
-    gap: float = 6
-    backed: bool = False  # on a pale patch, to stand out from what is beneath
-
-
-class Labels(pg.GraphicsWidget):
-    """Labels that never overlap: each takes the first free place, and one that finds none is left out."""
-
-    def __init__(self, view: Any, theme: Theme, source: Callable[[], Iterable[Label]]) -> None:
-        super().__init__(view)
-        self.view, self.theme, self.source = view, theme, source
-        self._placed: list[tuple[QRectF, str, Label]] | None = None
-        self.setZValue(50)
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        view.sigTransformChanged.connect(self.invalidate)
-        view.sigResized.connect(self.invalidate)
-
-    def invalidate(self) -> None:
-        self._placed = None
-        self.setGeometry(self.view.rect())
-        self.update()
-
-    def placed(self) -> list[tuple[QRectF, str, Label]]:
-        if self._placed is None:
-            labels, area = list(self.source()), self.view.rect()
-            xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
-            # The markers of the important labels are in the way too.
-            marked = [
-                (x - 4, y - 4, x + 4, y + 4)
-                for each, x, y in zip(labels, xs, ys, strict=True)
-                if each.places is AROUND and (each.backed or len(labels) < 50)
-            ]
-            taken, self._placed = np.vstack((np.full((len(labels), 4), -1.0), *marked)), []
-            for label, x, y in zip(labels, xs.tolist(), ys.tolist(), strict=True):
-                text = elided(label.text, 220, label.bold)
-                # A figure on a bar or in a cell has nowhere else to go, so it makes do with less air.
-                width, height = (
-                    (text_width(text, label.bold) + 4, 15)
-                    if label.places is AROUND or label.bold
-                    else (text_width(text), 10)
-                )
-                for across, down in label.places if label.backed or len(labels) < 50 else label.places[: len(_NEAR)]:
-                    left, top = (
-                        x + across * (width / 2 + label.gap) - width / 2,
-                        y + down * (4 + label.gap) - height / 2,
-                    )
-                    box, used = QRectF(left, top, width, height), taken.T
-                    if (
-                        area.contains(box)
-                        and not (
-                            (used[0] < left + width) & (used[2] > left) & (used[1] < top + height) & (used[3] > top)
-                        ).any()
-                    ):
-                        taken[len(self._placed)] = box.getCoords()
-                        self._placed.append((box, text, label))
-                        break
-        return self._placed
-
-    def paint(self, painter: QPainter, *_unused: object) -> None:
-        fonts = (plot_font(), plot_font(bold=True))
-        for box, text, label in self.placed():
-            x, y = map(float, to_pixels(self.view, np.array(label.x), np.array(label.y)))
-            if abs(box.center().y() - y) > 8 + 1.5 * label.gap:
-                painter.setPen(QColor(self.theme.muted))
-                painter.drawLine(
-                    QPointF(x, y), QPointF(min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom()))
-                )
-            if label.backed:
-                painter.fillRect(box, faded(self.theme.background, 0.8))
-            painter.setFont(fonts[label.bold])
-            painter.setPen(QColor(label.colour))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
-
-
 class Heading(pg.GraphicsWidget):
     """A title and a key of (symbol, colour, text) entries, which wraps to the plot's width."""
 
@@ -164,9 +77,9 @@ class Heading(pg.GraphicsWidget):
         for (symbol, colour, _text), (x, y, text) in zip(self.key, self._places()[0], strict=True):
             painter.save()
             painter.translate(x + 6, y + 9)
-            pg.graphicsItems.ScatterPlotItem.drawSymbol(
-                painter, symbol, 11, QPen(Qt.PenStyle.NoPen), pg.mkBrush(colour)
-            )
+            hollow = colour == self.theme.background
+            pen = pg.mkPen(self.theme.text, width=1.5) if hollow else QPen(Qt.PenStyle.NoPen)
+            pg.graphicsItems.ScatterPlotItem.drawSymbol(painter, symbol, 9 if hollow else 11, pen, pg.mkBrush(colour))
             painter.restore()
             painter.drawText(QPointF(x + 16, y + 13), text)
 
@@ -210,4 +123,4 @@ class Axis(pg.AxisItem):
     def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[str]:
         decimals = max(0, -int(np.floor(np.log10(spacing * (100 if self.percent else 1)) + 1e-9)))
         style = "z.2g" if decimals > 5 else f"z,.{decimals}{'%' if self.percent else 'f'}"
-        return [local(format(value, style)) for value in values]
+        return ["" if self.percent and value > 1 + 1e-9 else local(format(value, style)) for value in values]

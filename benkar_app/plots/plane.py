@@ -13,10 +13,12 @@ from benkar_app.analysis import geometry
 from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.i18n import N_, _
 from benkar_app.plots.canvas import Canvas
-from benkar_app.plots.items import Label, to_pixels
+from benkar_app.plots.items import to_pixels
+from benkar_app.plots.labels import AROUND, CLOSE_BY, Label
 from benkar_app.plots.theme import Theme, faded
 
 _MOST_MARKERS = 12_000  # beyond this, markers that would hide one another are drawn once
+_MOST_NAMES = 150
 _VIRIDIS = ("#440154", "#443983", "#31688E", "#21918C", "#35B779", "#90D743", "#E5D916")
 
 
@@ -89,25 +91,13 @@ class Plane(Canvas):
 
         outline = pg.mkPen(theme.background, width=1.5)
         brushes = [pg.mkBrush(colour) for colour in analysis.class_colours]
-        self.columns = self._scatter(
-            found.columns[: len(found.columns) * self._shows_columns],
-            3,
-            symbol="t1",
-            size=13,
-            brush=theme.text,
-            pen=outline,
-        )
-        self._scatter(
-            found.extras[: len(found.extras) * options.supplementary],
-            3,
-            symbol="s",
-            size=9,
-            brush=theme.background,
-            pen=pg.mkPen(theme.text, width=1.5),
-        )
+        _rows, columns, extras = self._parts
+        self.columns = self._scatter(columns, 3, symbol="t1", size=13, brush=theme.text, pen=outline)
+        self._scatter(extras, 3, symbol="s", size=9, brush=theme.background, pen=pg.mkPen(theme.text, width=1.5))
         self._scatter(found.centres, 4, symbol="d", size=20, brush=brushes, pen=pg.mkPen(theme.text, width=1.5))
         self.rings = self._scatter(np.empty((0, 2)), 2, size=self.base_size + 4, brush=None, pen=pg.mkPen(theme.text))
         self.labels = self.label(plot, lambda: list(self._labels()))
+        self.labels.avoid(np.vstack([found.centres, *(part for part in self._parts if len(part) <= _MOST_NAMES)]))
         view.lassoed.connect(self._lassoed)
         if len(found.rows) > _MOST_MARKERS:
             view.sigTransformChanged.connect(self._redraw.start)
@@ -118,6 +108,13 @@ class Plane(Canvas):
     def _shows_columns(self) -> bool:
         """In PCA the columns are directions, and have the correlation circle."""
         return self.options.columns and self.analysis.settings.method != "pca"
+
+    @property
+    def _parts(self) -> tuple[Floats, Floats, Floats]:
+        """The rows, columns and supplementary points that are shown."""
+        found = self.map
+        columns, extras = len(found.columns) * self._shows_columns, len(found.extras) * self.options.supplementary
+        return found.rows, found.columns[:columns], found.extras[:extras]
 
     def _scatter(self, points: Floats, layer: int, **style: Any) -> Any:
         item = pg.ScatterPlotItem(x=points[:, 0], y=points[:, 1], **style)
@@ -160,16 +157,10 @@ class Plane(Canvas):
         if self._shows_columns:
             yield "t1", theme.text, _("Column")
         if options.supplementary and len(self.map.extras):
-            yield "s", theme.muted, _("Supplementary")
+            yield "s", theme.background, _("Supplementary")
 
     def reset_view(self) -> None:
-        found = self.map
-        parts = (
-            found.rows,
-            found.columns[: len(found.columns) * self._shows_columns],
-            found.extras[: len(found.extras) * self.options.supplementary],
-        )
-        points = np.vstack([(part.min(axis=0), part.max(axis=0)) for part in parts if len(part)])
+        points = np.vstack([(part.min(axis=0), part.max(axis=0)) for part in self._parts if len(part)])
         low, high = points.min(axis=0), points.max(axis=0)
         margin = 0.06 * max(high[0] - low[0], high[1] - low[1])
         self.plots[0].vb.setRange(
@@ -227,31 +218,40 @@ class Plane(Canvas):
             item.setOpacity(1 if self.picked is None else 0.55)
 
     def _labels(self) -> Iterator[Label]:
-        analysis, found, theme, rule = self.analysis, self.map, self.theme, self.options.labels
+        """Of the rows and columns, those that shape the plane most get room first."""
+        found, theme, rule = self.map, self.theme, self.options.labels
         if rule == "none":
             return
-        for (x, y), name in zip(found.centres[:60].tolist(), analysis.class_names, strict=False):
+        for (x, y), name in zip(found.centres[:60].tolist(), self.analysis.class_names, strict=False):
             yield Label(x, y, name, theme.text, True, gap=11, backed=True)
-        if self._shows_columns:
-            names = analysis.clean.features
-            for place in geometry.worth_naming(found.column_merits, rule, np.arange(len(names)), 80):
-                x, y = found.columns[place]
-                yield Label(x, y, names[place], theme.text, True, gap=8, backed=True)
+        ranked = sorted((*self._column_labels(), *self._row_labels()), key=lambda pair: -pair[0])
+        yield from (label for _contribution, label in ranked)
         if self.options.supplementary:
             for (x, y), name in zip(found.extras[:60].tolist(), found.extra_names, strict=False):
                 yield Label(x, y, name, theme.muted, backed=True)
-        few_picked = self.picked is not None and np.count_nonzero(self.picked) <= 30
-        points = self._in_view(
-            np.flatnonzero(self.picked) if few_picked and len(found.rows) > 150 and self.picked is not None else None
-        )[0]
-        if (
-            rule != "auto" or few_picked or found.sizes[points].sum() <= 150
-        ):  # names scattered over a crowd would only hide it
-            points = geometry.worth_naming(found.row_merits, rule, points, 150 if len(points) <= 150 else 40)
-            names = analysis.clean.labels.take(analysis.row_of_unit[points]).to_pylist()
-            for point, name in zip(points, names, strict=True):
-                more = f" (+{found.sizes[point] - 1})" * bool(found.sizes[point] > 1)
-                yield Label(found.rows[point, 0], found.rows[point, 1], name + more, theme.text)
+
+    def _column_labels(self) -> Iterator[tuple[float, Label]]:
+        found, names = self.map, self.analysis.clean.features
+        shown = np.arange(len(names) * self._shows_columns)
+        for place in geometry.worth_naming(found.column_merits, self.options.labels, shown, 80):
+            x, y = found.columns[place]
+            yield found.column_merits[0][place], Label(x, y, names[place], self.theme.text, True, gap=8, backed=True)
+
+    def _row_labels(self) -> Iterator[tuple[float, Label]]:
+        analysis, found, rule = self.analysis, self.map, self.options.labels
+        picked = np.flatnonzero(self.picked) if self.picked is not None else None
+        few_picked = picked is not None and len(picked) <= 30
+        points = self._in_view(picked if few_picked and len(found.rows) > _MOST_NAMES else None)[0]
+        # Names scattered over a crowd would only hide it, and a respondent's number says nothing until it is asked for.
+        unnamed = not analysis.settings.id and len(analysis.unit_of_row) > 60
+        if rule == "auto" and not few_picked and found.sizes[points].sum() > (30 if unnamed else _MOST_NAMES):
+            return
+        points = geometry.worth_naming(found.row_merits, rule, points, 40 if len(points) > _MOST_NAMES else _MOST_NAMES)
+        names = analysis.clean.labels.take(analysis.row_of_unit[points]).to_pylist()
+        for point, name in zip(points, names, strict=True):
+            (x, y), more = found.rows[point], f" (+{found.sizes[point] - 1})" * bool(found.sizes[point] > 1)
+            places = AROUND if len(points) <= 60 else CLOSE_BY
+            yield found.row_merits[0][point], Label(x, y, name + more, self.theme.text, places=places, gap=7)
 
     def _near(self, points: Floats, x: float, y: float) -> Ints:
         """The points at the spot that is nearest to the pointer, if one is within reach."""

@@ -86,7 +86,15 @@ class _Outline:
         yield from self.show("histogram")
         few_rows = len(analysis.unit_of_row) <= _MOST_LINES and analysis.is_contingency
         sections = {
-            _("The classes"): ("classes", "dendrogram", "portraits", "profiles", "probabilities", "crossing"),
+            _("The classes"): (
+                "classes",
+                "dendrogram",
+                "portraits",
+                "profiles",
+                "averages",
+                "probabilities",
+                "crossing",
+            ),
             _("The map"): ("plane", "circle", "eigenvalues", "columns", *["rows"] * few_rows),
         }
         for heading, keys in sections.items():
@@ -97,7 +105,7 @@ class _Outline:
             yield Text("heading", _("Validation"))
             for kind, said in answered.items():
                 yield Text("subheading", _(answers.QUESTIONS[kind]))
-                yield Text("body", " ".join(said) + " " + _(answers.HOW[kind]))
+                yield from (Text("body", _(answers.HOW[kind])), Text("body", " ".join(said)))
                 yield from self.show(f"{kind}_plot", *(key for key in BY_KIND[kind] if key in _SHORT))
         yield from [Text("heading", _("Further results"))] * bool(self.report.further)
         for table in self.report.further:
@@ -132,4 +140,4 @@ class _Outline:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]
         cut = len(table) > _MOST_LINES or 1 + sum(len(part.numeric) - 1 for part in parts) < len(table.columns)
-        yield Text("note", table.reading + (" " + _("The whole table is in the Excel workbook.")) * cut)
+        yield Text("note", table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)

@@ -86,7 +86,9 @@ def _contents(cells: Cells) -> pa.Array:
     for sign, escaped in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\r", "&#13;")):
         text = pc.replace_substring(text, sign, escaped)
     text = pc.if_else(pc.equal(text, ""), None, text)
-    return pc.coalesce(_join(' t="inlineStr"><is><t xml:space="preserve">', text, "</t></is></c>"), contents)
+    # Only where it is needed, as Excel does: R's openxlsx takes the attribute for part of the text.
+    tag = pc.if_else(pc.match_substring_regex(text, r"^\s|\s$|\n"), '<t xml:space="preserve">', "<t>")
+    return pc.coalesce(_join(' t="inlineStr"><is>', tag.cast(pa.large_string()), text, "</t></is></c>"), contents)
 
 
 def _join(*parts: str | pa.Array) -> pa.Array:

@@ -1,16 +1,15 @@
 """The same figures for every number of classes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from benkar_app.arrays import Floats, Ints
 from benkar_app.progress import Progress
+from benkar_app.stats.benkar import Benkar
 from benkar_app.stats.chance import STATISTICS
-from benkar_app.stats.factors import FactorSpace
-from benkar_app.stats.hierarchy import classify
 from benkar_app.stats.resampling import generator
-from benkar_app.stats.tree import Tree
 
 _EXACT_PAIRS = 4e8  # up to 20,000 distinct profiles
 _SAMPLE = 2000
@@ -27,22 +26,22 @@ class Scan:
         return self.values[:, STATISTICS.index(statistic)]
 
 
-def scan(space: FactorSpace, tree: Tree, ks: Ints, unit: float, seed: int, progress: Progress) -> Scan:
-    """`unit` is the frequency of one respondent."""
-    values, partitions = [], []
-    for k in ks:
+def scan(cloud: Floats, frequency: Floats, results: Iterable[Benkar], seed: int, progress: Progress) -> Scan:
+    """`results` are nested partitions of the points of `cloud`, the finest last. `frequency` counts respondents."""
+    ks, values, partitions = [], [], []
+    for result in results:
         progress.check()
-        result = classify(space, tree, k)
+        ks.append(result.k)
         values.append([getattr(result, name) for name in STATISTICS])
         partitions.append(result.classes)
-    count = len(space.masses)
-    points, weights = np.arange(count), space.frequency
+    count = len(cloud)
+    points, weights = np.arange(count), frequency
     if sampled := _SAMPLE if count**2 > _EXACT_PAIRS else 0:
         drawn = generator(seed, "silhouette", 0).choice(count, sampled, p=weights / weights.sum())
         points, times = np.unique(drawn, return_counts=True)
         weights = times.astype(float)
-    widths = silhouettes(space.kept, space.frequency / unit, partitions, points, progress)
-    return Scan(ks, np.array(values), np.average(widths, axis=0, weights=weights), sampled)
+    widths = silhouettes(cloud, frequency, partitions, points, progress)
+    return Scan(np.array(ks), np.array(values), np.average(widths, axis=0, weights=weights), sampled)
 
 
 def silhouettes(points: Floats, counts: Floats, partitions: list[Ints], wanted: Ints, progress: Progress) -> Floats:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from benkar_app.analysis.suitability import better_method, constant_column, measurement_as_categories
-from benkar_app.analysis.wording import close_call
+from benkar_app.analysis.wording import close_call, fewer_axes, many_set_aside
 from benkar_app.data import edits
-from benkar_app.data.roles import guess_roles
+from benkar_app.data.roles import Role, guess_roles
 from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
@@ -91,15 +92,35 @@ class Banner(QFrame):
             evaluated = any(plan.settings.partition == name for plan in session.study.plans)
             if guess.perhaps and name not in roles and guess.perhaps not in roles.values() and not evaluated:
                 text, action = wording[guess.perhaps]
-                yield text.format(column=name), {action: partial(give_role, session, [name], guess.perhaps)}
+                yield text.format(column=name), {action: partial(self._give, name, guess.perhaps)}
+        if session.analysis and settings.partition and len(session.study.plans) == 1:
+            text = _("To judge these classes, set them beside as many from BENKAR's own tree.")
+            yield text, {_("Compare"): session.add_own_tree}
         if session.analysis and (text := close_call(session.analysis)):
-            yield text, {_("Use 999"): partial(session.configure, surrogates=999)}
+            yield text, {_("Use 999 tables"): partial(session.configure, surrogates=999)}
+        if session.analysis and (fewer := fewer_axes(session.analysis)):
+            yield fewer[1], {_("Keep {count} axes").format(count=fewer[0]): partial(self._rerun, axes=fewer[0])}
+        if (
+            session.analysis
+            and (settings.method, settings.blanks) == ("mca", "aside")
+            and (text := many_set_aside(session.table))
+        ):
+            yield text, {_("Make blanks a category"): partial(self._rerun, blanks="category")}
 
     def _for_measurement(self, name: str) -> Remedies:
         return {
             _("Cut into bands") + "…": partial(cut_into_bands, self, self.session, [name]),
             _("Make it supplementary"): partial(give_role, self.session, [name], "supplementary"),
         }
+
+    def _rerun(self, **changes: Any) -> None:
+        self.session.configure(**changes)
+        self.session.run()
+
+    def _give(self, name: str, role: Role) -> None:
+        give_role(self.session, [name], role)
+        if self.session.shown or role == "partition":
+            self.session.run()
 
     def _use(self, method: Method) -> None:
         session = self.session

@@ -193,7 +193,7 @@ class Documents:
         session, analyses = self.session, self.session.named_results()
         further = [comparing.side_by_side(analyses)] if len(analyses) > 1 else []
         mine = session.plan.name
-        further += [
-            comparing.crossed((mine, name), analyses[mine], other) for name, other in analyses.items() if name != mine
-        ]
+        for name, other in analyses.items():
+            if name != mine:
+                further += [comparing.described(name, other), comparing.crossed((mine, name), analyses[mine], other)]
         export_dialog(self.window, session, further + ([] if session.new_rows is None else [session.new_rows]))

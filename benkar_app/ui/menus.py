@@ -1,5 +1,6 @@
 """Every command, once: its text, shortcut, action, and when it applies. Menus, toolbar and context menus share them."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from benkar_app import i18n
 from benkar_app.analysis.examples import EXAMPLES
-from benkar_app.data.dataset import RowUse
+from benkar_app.data.dataset import RowUse, fold
 from benkar_app.i18n import _
 from benkar_app.ui.appearance import THEMES, icon, preferences
 from benkar_app.ui.dialogs import recoding
@@ -23,6 +24,18 @@ if TYPE_CHECKING:
 
 Key = QKeySequence.StandardKey
 Shortcut = str | QKeySequence.StandardKey
+
+
+def _add_mnemonics(menu: QMenu) -> None:
+    """For the commands that have none: a free letter, by choice one that begins a word."""
+    taken = {fold(letter) for action in menu.actions() for letter in re.findall("&(.)", action.text())}
+    for action in menu.actions():
+        text = action.text()
+        places = [found.start() for pattern in (r"\b\w", r"\w") for found in re.finditer(pattern, text)]
+        free = [place for place in places if fold(text[place]) == text[place].lower() not in taken]
+        if free and "&" not in text:
+            taken.add(fold(text[free[0]]))
+            action.setText(f"{text[: free[0]]}&{text[free[0] :]}")
 
 
 class Commands:
@@ -41,6 +54,7 @@ class Commands:
             self._menu = QMenu(title, window.menuBar())
             window.menuBar().addMenu(self._menu)
             fill()
+            _add_mnemonics(self._menu)
 
     def add(
         self,

@@ -1,65 +1,58 @@
-"""Everything that the window shows and changes, apart from the widgets. It outlives a change of language or theme."""
+"""The results, and the jobs that keep them up with the edits. It outlives the widgets, and holds all their state."""
 
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 
 from benkar_app.analysis import validation
 from benkar_app.analysis.comparing import carried_styles
 from benkar_app.analysis.result import Analysis, Check, Kind
 from benkar_app.analysis.running import NeedsNewTree, needs_new_tree, run
-from benkar_app.analysis.settings import NAMES, Settings
+from benkar_app.analysis.settings import Settings
 from benkar_app.analysis.study import Plan, Project, Study
 from benkar_app.analysis.tables.model import Table
-from benkar_app.analysis.warming import inspect, warmed, warmed_dataset
-from benkar_app.arrays import Mask
+from benkar_app.analysis.warming import inspect, warmed
 from benkar_app.data.cleaning import CleanTable
-from benkar_app.data.dataset import Dataset, unique_names
-from benkar_app.engine.jobs import Engine
+from benkar_app.data.dataset import Dataset
 from benkar_app.errors import InputError, LongWork
 from benkar_app.files import refuse_source
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
+from benkar_app.ui.editing import Editing
 from benkar_app.ui.history import History, Step
 
 AWAITED = ("open", "run", "check", "write")  # the lanes that the user waits for, and can cancel
 State = tuple[Study | None, frozenset[Check]]
 NOTHING: State = (None, frozenset())
-_QUICK_EDIT = 200_000  # cells
 
 
-class Session(QObject):
-    changed = Signal()
-    selection_changed = Signal()
+class Session(Editing):
     opened = Signal()
     notice = Signal(str)
     wrote = Signal(object)  # the path of a file that is finished
     ran = Signal()  # a run that the user asked for has finished, well or badly
+    comparing = Signal()  # an analysis was added in order to be compared
     long_work = Signal(object, object)  # the forecast, and a function that goes ahead
 
     def __init__(self) -> None:
         super().__init__()
-        self.engine = Engine(self)
-        self.history: History | None = None
         self._reset(0, {}, None)
 
     def _reset(self, current: int, results: Mapping[int, Analysis], path: Path | None) -> None:
         self.current, self.results, self.path = current, dict(results), path
-        self.selection: Mask | None = None  # over the dataset's rows
+        self.selection = None
         self.table: CleanTable | None = None  # what a run would analyse
         self.problem: InputError | None = None
         self._new_rows: tuple[Analysis, Path, Table] | None = None
         self._saved = self.state
-        self._tried: dict[
-            int, tuple[Dataset, Settings]
-        ] = {}  # what each result was last brought up to, or failed to be
+        # What each result was last brought up to, or failed to be.
+        self._tried: dict[int, tuple[Dataset, Settings]] = {}
         self._shelf: deque[Analysis] = deque(maxlen=3)  # replaced results with validations, in case of an undo
-        self._wants_chance = set(results)
+        self._wanted: set[tuple[int, Kind]] = {(key, "chance") for key in results}  # run unasked, and kept up
         self._running: dict[int, tuple[Dataset, Settings]] = {}
         self._inspected: tuple[object, object] = (None, None)
 
@@ -71,26 +64,6 @@ class Session(QObject):
             self._saved = NOTHING
         self._settle()
         self.opened.emit()
-
-    @property
-    def study(self) -> Study:
-        assert self.history
-        return self.history.step.study
-
-    @property
-    def dataset(self) -> Dataset:
-        return self.study.dataset
-
-    @property
-    def plan(self) -> Plan:
-        return self._plan(self.current) or self.study.plans[0]
-
-    def _plan(self, key: int) -> Plan | None:
-        return next((plan for plan in self.study.plans if plan.key == key), None)
-
-    @property
-    def settings(self) -> Settings:
-        return self.plan.settings
 
     @property
     def shown(self) -> Analysis | None:
@@ -153,73 +126,14 @@ class Session(QObject):
         self._saved, self.path = state, path
         self.changed.emit()
 
-    def commit(self, study: Study, label: str, current: int | None = None) -> None:
-        assert self.history
-        before, self.current = self.dataset, self.current if current is None else current
-        self.history.push(Step(study, label, self.current))
-        self._after_step(before)
-
-    def step(self, steps: int) -> None:
-        """Undo (−1) or redo (+1)."""
-        assert self.history
-        before = self.dataset
-        self.current = self.history.move(steps)
-        self._after_step(before)
-
-    def _after_step(self, before: Dataset) -> None:
-        if len(before) != len(self.dataset):
-            self.selection = None
-        self._settle()
-
-    def configure(self, label: str = "", **changes: Any) -> None:
-        self.use(replace(self.settings, **changes), label or _(NAMES[next(iter(changes))]))
-
-    def use(self, settings: Settings, label: str) -> None:
-        if settings != self.settings:
-            self.commit(self.study.with_plan(replace(self.plan, settings=settings)), label)
-
-    def edit(
-        self, label: str, change: Callable[[Dataset], Dataset | Study], renamed: Mapping[str, str] | None = None
-    ) -> None:
-        """Apply an edit, or raise its InputError. A change that returns a Study decides the roles as well."""
-        study = self.study
-
-        def work(_progress: Progress) -> Study:
-            changed = change(study.dataset)
-            changed = changed if isinstance(changed, Study) else study.with_dataset(changed, renamed)
-            warmed_dataset(changed.dataset)
-            return changed
-
-        quick = len(study.dataset) * len(study.dataset.variables) < _QUICK_EDIT
-        edited = work(Progress()) if quick else self.engine.wait_for(work)
-        if self.study is study:
-            self.commit(edited, label)
-
-    def edit_with_roles(
-        self, label: str, change: Callable[[Dataset], Dataset], adjust: Callable[[Settings, Dataset], Settings]
-    ) -> None:
-        """An edit, and what it means for the present analysis, as one step. `adjust` gets the edited data."""
-        study, plan = self.study, self.plan
-
-        def both(data: Dataset) -> Study:
-            data = change(data)
-            return study.with_dataset(data).with_plan(replace(plan, settings=adjust(plan.settings, data)))
-
-        self.edit(label, both)
-
-    def add_plan(self, settings: Settings) -> None:
-        plans = self.study.plans
-        name = unique_names([_("Analysis {number}").format(number=len(plans) + 1)], [plan.name for plan in plans])[0]
-        key = 1 + max(*(plan.key for plan in plans), *self.results, 0)
-        self.commit(self.study.with_plan(Plan(key, name, settings)), _("New analysis"), key)
-
-    def switch(self, key: int) -> None:
-        self.current = key
-        self._settle()
-
-    def select(self, rows: Mask | None) -> None:
-        self.selection = rows if rows is not None and rows.any() else None
-        self.selection_changed.emit()
+    def add_own_tree(self) -> None:
+        """Beside classes made elsewhere, as many of BENKAR's own."""
+        if analysis := self.analysis:
+            self._wanted.add((self.current, "classes"))  # for the silhouettes
+            self.add_plan(replace(analysis.settings, partition="", classes=analysis.k, styles=()), _("BENKAR's tree"))
+            self._wanted.add((self.current, "classes"))
+            self.run()
+            self.comparing.emit()
 
     def _settle(self) -> None:
         """After any change: stop work that no longer applies, and start what is quick or wanted by default."""
@@ -256,13 +170,9 @@ class Session(QObject):
         fresh = self.up_to_date()
         for plan in self.study.plans:
             if analysis := fresh.get(plan.key):
-                wanted = (
-                    plan.key in self._wants_chance
-                    and not analysis.chance
-                    and not validation.obstacle(analysis, "chance")
-                )
-                if wanted and f"check:{plan.key}:chance" not in self.engine.lanes:
-                    self.check("chance", validation.check_chance, plan.key)
+                for kind in validation.lacking(analysis):
+                    if (plan.key, kind) in self._wanted and f"check:{plan.key}:{kind}" not in self.engine.lanes:
+                        self.check(kind, validation.STEPS[kind][1], plan.key)
             elif f"run:{plan.key}:" not in self.engine.lanes:
                 candidates = (self.results.get(plan.key), *self._shelf)
                 earlier = next((each for each in candidates if self._fits(each, plan)), None)
@@ -271,7 +181,7 @@ class Session(QObject):
                     self._start(plan, earlier or candidates[0], asked=False)
 
     def run(self, ask: bool = True) -> None:
-        self._wants_chance.add(self.current)
+        self._wanted.add((self.current, "chance"))
         self.problem = self.problem if self.table is None else None
         self._start(self.plan, self.shown, asked=True, ask=ask)
         self.changed.emit()
@@ -290,6 +200,10 @@ class Session(QObject):
                     self._shelf.appendleft(old)
                 if old and self.history and self._plan(plan.key) == plan and plan.settings.styles:
                     named = replace(plan.settings, styles=carried_styles(old, analysis))
+                    kept = {style.name for style in named.styles if style.members in analysis.class_keys}
+                    had = (style.name for style in old.settings.styles if style.members in old.class_keys)
+                    if lost := ", ".join(name for name in had if name and name not in kept):
+                        self.notice.emit(_("No new class matches these names: {names}").format(names=lost))
                     self.history.amend(self.study.with_plan(replace(plan, settings=named)))
             self.results[plan.key] = analysis
             self._follow_up()
@@ -342,7 +256,7 @@ class Session(QObject):
             self.changed.emit()
 
         def failed(error: Exception) -> None:
-            self._wants_chance -= {key} if kind == "chance" else set()
+            self._wanted.discard((key, kind))
             if isinstance(error, LongWork):
                 self.long_work.emit(error, partial(self.check, kind, step, key, False))
             else:
@@ -352,7 +266,7 @@ class Session(QObject):
 
     def cancel(self) -> None:
         """Stop all that the user may be waiting for. The chance level does not start again until the next Run."""
-        self._wants_chance.clear()
+        self._wanted.clear()
         self._running.clear()
         self.engine.cancel(AWAITED)
         self.changed.emit()

@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         session.changed.connect(self._refresh)
         session.opened.connect(self._opened)
         session.ran.connect(self._ran)
+        session.comparing.connect(self._show_comparison)
         session.long_work.connect(self._ask_about_long_work)
         session.engine.failed.connect(self.show_error)
         session.engine.activity.connect(self._activity)
@@ -194,6 +195,9 @@ class MainWindow(QMainWindow):
     def _show_variables(self) -> None:
         self.tabs.setCurrentWidget(self.data)
         self.data.variables.setFocus()
+
+    def _show_comparison(self) -> None:
+        self.show_result("compare")
 
     def show_result(self, key: str) -> None:
         self.results.show_page(key)

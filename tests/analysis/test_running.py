@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.stats import chi2_contingency
 from scipy.stats.contingency import association
 
 from benkar_app import InputError, analyse, classify
@@ -124,9 +125,12 @@ def test_analyses_are_crossed_over_the_rows_that_both_have():
     table = comparing.crossed(("a", "b"), first, second)
     assert (
         table.to_frame().iloc[:, 1:].to_numpy().tolist()
-        == pd.crosstab(first.classes, second.classes[10:], margins=True).to_numpy()[:-1].tolist()
+        == pd.crosstab(first.classes, second.classes[10:], margins=True).to_numpy().tolist()
     )
     assert "Over the 90 rows" in table.reading
+    statistic, p, freedom, _expected = chi2_contingency(pd.crosstab(first.classes, second.classes[10:]))
+    assert f"they are linked (χ²({freedom}) = {statistic:.1f}; {wording.p_text(p)})" in table.reading
+    assert "χ²" not in comparing.crossed(("a", "b"), first, quick(frame, classes=2)).reading
     assert f"V: {association(pd.crosstab(first.classes, second.classes[10:])):.2f} " in table.reading
 
 

@@ -109,7 +109,7 @@ def test_splitting_off_outliers_is_never_a_good_verdict():
 
 def test_an_overlap_is_not_rounded_up_to_a_threshold():
     shown = [wording.jaccard_text(value) for value in (0.748, 0.75, 0.597, 0.849, 0.728, 1)]
-    assert shown == ["0.74", "0.75", "0.59", "0.84", "0.73", "1.00"]
+    assert shown == ["0.748", "0.75", "0.597", "0.849", "0.73", "1.00"]
 
 
 def test_ratings_that_differ_only_in_level_are_pointed_to_pca():

@@ -11,7 +11,7 @@ from benkar_app.data.roles import guess_roles
 from benkar_app.data.scales import likely_missing_codes
 from benkar_app.progress import Progress
 from benkar_app.report.data_files import save_data
-from tests.support import named, of_file, quick, ratings
+from tests.support import counts, named, of_file, quick, ratings
 
 ITEMS = ["Q1", "Q2", "Q3", "Q4", "Q5"]
 RNG = np.random.default_rng(0)
@@ -272,3 +272,28 @@ def test_row_labels_with_decimals_stay_labels_beside_a_column_called_label():
     analysis = from_text(",Label,A,B / 9.4,x,10,20 / 9.5,y,5,12 / 9.6,x,2,8 / 9.7,y,9,1")
     assert (analysis.rows, analysis.columns) == (["9.4", "9.5", "9.6", "9.7"], ["A", "B"])
     assert analysis.settings.supplementary == ("Label",)
+
+
+def test_a_rate_beside_counts_only_describes_them():
+    frame = named(counts(0, 20, 4))
+    analysis = quick(frame.assign(Rate=(100 * frame.Q1 / frame.sum(axis=1)).round(1)))
+    assert (analysis.settings.method, analysis.is_contingency, analysis.columns) == ("ca", True, ITEMS[:4])
+
+
+def yes_and_no():
+    frame = named((ratings(0, 200, 5) > 3).astype(int)).assign(sex=np.arange(200) % 2, job=np.arange(200) % 3)
+    dataset = from_frame(frame)[0]
+    labels = {name: {0.0: "No", 1.0: "Yes"} for name in ITEMS} | {"job": {0.0: "None", 1.0: "Part", 2.0: "Full"}}
+    return dataset.with_variables(*(replace(dataset[name], value_labels=each) for name, each in labels.items()))
+
+
+def test_yes_and_no_go_to_mca_without_the_demographics():
+    settings = Settings().settled(yes_and_no())
+    assert (settings.method, settings.columns, settings.supplementary) == ("mca", tuple(ITEMS), ("sex", "job"))
+
+
+def test_another_method_keeps_the_roles_that_it_can_take():
+    dataset = from_frame(named(ratings(0, 60)).assign(Town=["Athens", "Volos"] * 30))[0]
+    settings = Settings().settled(dataset)
+    assert settings.with_method("mca", dataset).roles() == settings.roles()
+    assert Settings(method="mca").settled(dataset).with_method("ca", dataset) == settings

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from benkar_app.analysis import wording
 from benkar_app.analysis.settings import ClassStyle
-from benkar_app.ui import session as session_module
+from benkar_app.ui import editing
 from benkar_app.ui.documents import recent_files
 from tests.support import INPUTS, ratings
 from tests.support import named as named_table
@@ -71,7 +71,7 @@ def test_a_table_is_pasted_or_dropped(user):
 
 
 def test_edits_in_a_sorted_grid_reach_the_right_rows(user, monkeypatch):
-    monkeypatch.setattr(session_module, "_QUICK_EDIT", 0)  # the route that large tables take
+    monkeypatch.setattr(editing, "_QUICK_EDIT", 0)  # the route that large tables take
     user.open("counts.csv")
     grid = user.tab("Data").grid
     grid.sort_by(grid.first + 1)
@@ -225,7 +225,7 @@ def test_typing_down_a_column_works_as_in_a_spreadsheet_and_names_follow_their_c
 
 
 def test_measurements_get_the_offer_of_pca_before_the_run(user):
-    values = np.random.default_rng(0).uniform(1, 2, (40, 3)).round(2) * [1, 40, 900]
+    values = np.random.default_rng(0).uniform(1, 2, (40, 3)) * [20, 40, 90]
     user.open(user.write(named_table(values).round(1).to_csv(index=False)), run=False)
     user.press("Use PCA")
     assert (user.session.settings.method, user.session.shown, user.window.banner.isVisible()) == ("pca", None, False)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QSplitter
 from benkar_app.plots.charts import Contributions, Histogram, Scree
 from benkar_app.plots.check_charts import LearningChart
 from benkar_app.plots.circle import Circle
-from benkar_app.plots.items import Labels, elided, text_width
+from benkar_app.plots.items import elided, text_width, to_pixels
+from benkar_app.plots.labels import Labels
 from tests.support import named, ratings
 
 QUESTION = "How satisfied were you with the cleanliness of the beaches during your stay"
@@ -86,3 +87,24 @@ def test_long_questions_do_not_move_a_divider_that_the_user_placed_earlier(new_u
     second = new_user()
     second.open(path, run=False)
     assert second.window.data.findChild(QSplitter).sizes() == pytest.approx(placed, abs=5)
+
+
+def test_a_wide_contingency_table_has_its_rows_and_chief_columns_named_clear_of_every_point(user):
+    frame = named(np.random.default_rng(0).poisson(np.random.default_rng(1).gamma(0.5, 6, (20, 60))))
+    user.open(user.write(frame.set_axis([f"Event {number}" for number in range(20)]).to_csv()))
+    plane = user.tab("Factorial plane").plane.canvas
+    plane.grab()
+    boxes = {text: box for box, text, _label in plane.labels.placed()}
+    chief = [user.session.analysis.columns[place] for place in np.argsort(-plane.map.column_merits[0])[:5]]
+    assert sum(text.startswith("Event") for text in boxes) >= 15 and set(chief) <= set(boxes)
+    points = zip(*to_pixels(plane.plots[0].vb, *np.vstack((plane.map.rows, plane.map.columns)).T), strict=True)
+    assert not any(box.contains(x, y) for x, y in points for box in boxes.values())
+
+
+def test_a_long_number_far_down_a_table_is_not_cut(user):
+    values = np.random.default_rng(0).uniform(1, 9, (500, 3)).round(1)
+    values[250, 1] = 123456789.5
+    user.open(user.write(named(values).to_csv(index=False)), run=False)
+    grid = user.window.data.grid
+    user.click_cell(grid, 250, 1)
+    user.qtbot.waitUntil(lambda: grid.columnWidth(1) > grid.fontMetrics().horizontalAdvance("123456789.5") + 8)

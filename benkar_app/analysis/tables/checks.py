@@ -98,16 +98,16 @@ def svm(analysis: Analysis) -> Built:
     assert analysis.learning
     result, values = analysis.learning, _accuracies(analysis)
     lines = {_("Mean"): result.shares @ values}
+    reading = _(
+        "Over {runs:,} runs (the paper's table 8). The runs share rows, so their spread is not a confidence interval."
+    )
     if analysis.settings.scheme != "leave-one-out":
         lines |= {_("Maximum"): values.max(axis=0), _("Minimum"): values.min(axis=0)}
         lines[_("Spread of the runs (SD)")] = np.array([result.spread(column) for column in values.T])
     if not analysis.benkar.agrees.all():  # otherwise there is one labeling, and no difference to estimate
         for name, end in zip((_("95% interval, from"), _("95% interval, to")), result.difference_interval, strict=True):
             lines[name] = np.array([np.nan, np.nan, end])
-    reading = _(
-        "Over {runs:,} runs (the paper's table 8). The runs share rows, so their spread is not a confidence interval; "
-        "the interval of the difference allows for that."
-    )
+        reading += " " + _("The interval of the difference allows for that.")
     return reading.format(runs=result.runs), [
         texts(_("Accuracy"), list(lines)),
         *_accuracy_columns(np.array(list(lines.values()))),
@@ -233,10 +233,11 @@ def weakest_classes(analysis: Analysis) -> np.ndarray:
 def scan(analysis: Analysis) -> Built:
     assert analysis.scan
     result, (_low, high, mean, p) = analysis.scan, chance_by_k(analysis).T
-    return _(
+    reading = _(
         "A confident share above the top of its chance band beats chance (p ≤ 0.05). Stability is that of the least "
         "stable class."
-    ), [
+    )
+    columns = [
         numbers("k", result.ks, WHOLE),
         numbers(_("Between / total"), result.of("between_share"), SHARE, tip=tip("between")),
         numbers(_("Agreement"), result.of("agreement"), SHARE, tip=tip("agreement")),
@@ -247,6 +248,9 @@ def scan(analysis: Analysis) -> Built:
         numbers(_("Silhouette"), result.silhouettes, THREE, tip=tip("silhouette")),
         numbers(_("Stability"), weakest_classes(analysis), TWO, tip=tip("jaccard")),
     ]
+    if analysis.hierarchy:
+        return reading, columns
+    return tip("silhouette"), [column for column in columns if not np.isnan(column.values).all()]
 
 
 @section.table("information", N_("Mutual information"), relations)

@@ -14,6 +14,7 @@ from benkar_app.analysis.tables.model import (
     WHOLE,
     Built,
     Column,
+    Format,
     Section,
     Table,
     class_column,
@@ -37,13 +38,30 @@ def _which(analysis: Analysis) -> str:
 @section.table("portraits", N_("Classes in words"))
 def portraits(analysis: Analysis) -> Built:
     classes, sentences = meaning.described_classes(analysis), meaning.class_sentences(analysis)
-    for number in np.flatnonzero(np.bincount(classes) <= 12) if analysis.settings.id else ():
+    most = 60 if len(classes) <= 60 else 12  # of a short table, every class is listed
+    for number in np.flatnonzero(np.bincount(classes) <= most) if analysis.settings.id else ():
         names = analysis.clean.labels.take(np.flatnonzero(classes == number)).to_pylist()
         sentences[number] += " " + _("Members: {names}.").format(names=", ".join(names))
     return _("Each class by its strongest test values.") + " " + _which(analysis), [
         class_column(analysis, _("Class")),
         *size_columns(analysis, meaning.described_units(analysis)),
         texts(_("Compared with all the rows"), sentences),
+    ]
+
+
+@section.table("averages", N_("Class averages"))
+def averages(analysis: Analysis) -> Built:
+    found = meaning.description(analysis)
+    values = np.vstack((found.departures.inside, found.departures.overall)) * np.where(found.is_share, 100, 1)
+    names = [name + " (%)" * bool(share) for name, share in zip(found.features, found.is_share, strict=True)]
+    style = Format(1 if found.is_share.all() else 2)
+    reading = _("Each class's means and percentages, beside those of all the rows.")
+    return f"{reading} {_which(analysis)}", [
+        texts(_("Variable"), names),
+        *(
+            numbers(title, line, style)
+            for title, line in zip([*analysis.class_names, _("Overall")], values, strict=True)
+        ),
     ]
 
 
@@ -61,12 +79,12 @@ def test_values(analysis: Analysis) -> Built:
     return f"{reading} {_which(analysis)}", [
         class_column(analysis, _("Class"), classes),
         texts(_("Variable"), found.features, features),
-        texts(_("Role"), [_("Supplementary"), _("Active")], found.is_active[features].astype(np.intp)),
-        texts(_("Figure"), [_("mean"), "%"], found.is_share[features].astype(np.intp)),
+        numbers(_("Test value"), values[classes, features], TWO, tip=tip("v")),
         numbers(_("In the class"), found.departures.inside[classes, features] * scale, TWO),
         numbers(_("Overall"), found.departures.overall[features] * scale, TWO),
-        numbers(_("Test value"), values[classes, features], TWO, tip=tip("v")),
+        texts(_("Figure"), [_("mean"), "%"], found.is_share[features].astype(np.intp)),
         numbers("p", np.where(found.is_active[features], np.nan, p_values(values[classes, features])), FOUR),
+        texts(_("Role"), [_("Supplementary"), _("Active")], found.is_active[features].astype(np.intp)),
     ]
 
 

@@ -61,7 +61,7 @@ def classes(analysis: Analysis) -> Built:
         *size_columns(analysis, benkar.classes),
         numbers(_("Agreement"), benkar.count_by(benkar.classes, k, benkar.agrees) / sizes, SHARE, tip=tip("agreement")),
         numbers(
-            _("Clearly in it"), benkar.count_by(benkar.classes, k, benkar.sure(benkar.verdict_edge)) / sizes, SHARE
+            _("Clearly in a class"), benkar.count_by(benkar.classes, k, benkar.sure(benkar.verdict_edge)) / sizes, SHARE
         ),
         numbers(_("Mean probability"), benkar.count_by(benkar.classes, k, own) / sizes, THREE),
     ]
@@ -166,7 +166,7 @@ def probabilities(analysis: Analysis) -> Built:
         numbers(_("To"), benkar.edges[1:], FOUR),
         counts(_("Agreeing rows"), agreeing),
         counts(_("All rows"), benkar.count_by(benkar.bins, count)),
-        numbers(_("Agreeing, of all rows"), agreeing / benkar.total, SHARE),
+        numbers(_("Agreeing, of the table"), agreeing / benkar.total, SHARE),
     ]
 
 
@@ -174,7 +174,8 @@ def probabilities(analysis: Analysis) -> Built:
 def crossing(analysis: Analysis) -> Built:
     benkar = analysis.benkar
     table = cross_table(benkar.classes, benkar.nearest, (analysis.k, analysis.k), benkar.frequency)
-    return _("Where the rows of each FACOR class are nearest. Rows off the diagonal are the ones that BENKAR moves."), [
+    reading = _("Where the rows of each FACOR class are nearest. Rows off the diagonal are the ones that BENKAR moves.")
+    return reading if analysis.settings.partition else f"{reading} {wording.labelings(analysis)}", [
         class_column(analysis, "FACOR", tip=tip("FACOR")),
         *(
             counts(f"DIS {code}", values, tip("DIS"))

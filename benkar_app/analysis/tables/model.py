@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.wording import labelings
 from benkar_app.arrays import Ints
 from benkar_app.data.cells import Cells, format_number, inert, text_array
 from benkar_app.data.dataset import Variable, unique_names
@@ -105,7 +106,11 @@ def size_columns(analysis: Analysis, classes: Ints) -> list[Column]:
     sizes = analysis.benkar.count_by(classes, analysis.k)
     weighted = [counts(_("Weighted"), sizes)] * analysis.is_weighted
     rows = np.bincount(classes[analysis.unit_of_row], minlength=analysis.k) if weighted else sizes
-    return [counts(_("Rows"), rows), *weighted, numbers(_("Share"), sizes / sizes.sum(), SHARE)]
+    columns = [counts(_("Rows"), rows), *weighted, numbers(_("Share"), sizes / sizes.sum(), SHARE)]
+    if analysis.is_contingency:  # its rows can differ hugely in size
+        masses = np.bincount(classes[analysis.unit_of_row], analysis.row_masses, analysis.k)
+        columns.append(numbers(_("Share of the counts"), masses, SHARE))
+    return columns
 
 
 def class_column(analysis: Analysis, title: str, index: Ints | None = None, tip: str = "") -> Column:
@@ -199,6 +204,8 @@ class Spec:
         reading, columns = self.builder(analysis)
         if analysis.is_weighted and any(column.format and column.format.grouped for column in columns):
             reading += " " + _("Counts and shares are weighted.")
+        if analysis.settings.partition and any(column.title.startswith("FACOR") for column in columns):
+            reading += " " + labelings(analysis)
         return Table(self.title, reading, columns, analysis.clean.rows if self.per_row else None)
 
 

@@ -245,7 +245,8 @@ def filter_rows(parent: QWidget, session: Session, chosen: list[str]) -> None:
                 kept = _("all except {names}").format(names=", ".join(others))
         if not keep.any():
             raise InputError(_("That would leave no rows."))
-        session.edit(_("Filter rows"), lambda data: edits.keep_only(data, keep, f"{variable.short_title}: {kept}"))
+        rule = f"{session.dataset.short_title(variable.name)}: {kept}"
+        session.edit(_("Filter rows"), lambda data: edits.keep_only(data, keep, rule))
 
     text = _("Only these rows stay in the analysis. Data ▸ Include all rows brings the others back.")
     form = Form(

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from benkar_app.analysis import comparing, meaning, wording
@@ -19,7 +20,6 @@ from benkar_app.ui.dialogs.files import choose_source, choose_target
 from benkar_app.ui.dialogs.form import Form
 from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.basic import (
-    STRETCH,
     button,
     captioned,
     column,
@@ -97,7 +97,7 @@ class MeaningPage(Page):
         self.describe.refresh()
         self.naming.setEnabled(current)
         self.portraits.present(SPECS["portraits"].build(analysis), current)
-        self.profiles.setMinimumHeight(70 + 17 * min(Profiles.MOST, len(meaning.description(analysis).features)))
+        self.profiles.setMinimumHeight(70 + 17 * len(Profiles.lines(analysis)))
         self.profiles.present(analysis)
 
     def _name_classes(self) -> None:
@@ -141,7 +141,9 @@ class ComparisonPage(Page):
         self.verdicts, self.crossed, self.note = TablePanel(session), TablePanel(session), label()
         self.verdicts.view.wrapping, self.verdicts.view.lines_in_view = 1, 6
         self.boxes = [combo({}, self._cross, letters=18) for _side in range(2)]
-        self.pair = holding(row(captioned(_("Cross"), self.boxes[0]), captioned(_("with"), self.boxes[1]), STRETCH))
+        hint = label(_("Click a count to select its rows."), muted=True)
+        self.pair = holding(row(captioned(_("Cross"), self.boxes[0]), captioned(_("with"), self.boxes[1]), (hint, 1)))
+        self.crossed.view.clicked.connect(self._select)
         self.setLayout(column(self.verdicts, self.note, self.pair, (self.crossed, 3), spacing=10))
 
     def present(self, _analysis: Analysis, _current: bool) -> None:
@@ -158,6 +160,12 @@ class ComparisonPage(Page):
                 list(analyses)[side] if first_time and len(analyses) > 1 else None,
             )
         self._cross()
+
+    def _select(self, index: QModelIndex) -> None:
+        analyses, line = self.session.named_results(), self.crossed.view.source.lines[index.row()]
+        first, second = (analyses.get(box.currentData()) for box in self.boxes)
+        if first and second:
+            self.session.select(comparing.rows_in_cell(first, second, line, index.column() - 1))
 
     def _cross(self) -> None:
         analyses, names = self.session.named_results(), (self.boxes[0].currentData(), self.boxes[1].currentData())

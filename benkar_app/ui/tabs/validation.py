@@ -1,6 +1,5 @@
 """The Validation tab. Each page asks a question, answers it in a sentence and a plot, and has the tables beneath."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
@@ -46,7 +45,7 @@ class ValidationPage(QWidget):
         self.every_k = button(
             _("Add stability"), partial(session.check, "stability", partial(validation.check_stability, every_k=True))
         )
-        self.own_tree = button(_("Add an analysis with BENKAR's own classes"), self._add_own_tree)
+        self.own_tree = button(_("Add an analysis with BENKAR's own classes"), session.add_own_tree)
         self.answer, self.notes = label(size=1.1, bold=True), label(muted=True)
         self.plot, self.tables = PlotFrame(session, check_charts.BY_KIND[kind]), combo({}, self._show_table)
         self.tables.setSizeAdjustPolicy(self.tables.SizeAdjustPolicy.AdjustToContents)
@@ -55,9 +54,8 @@ class ValidationPage(QWidget):
         self.plot.canvas.setMinimumHeight(170)
         self.table.setMinimumHeight(170)
         self.findings, self._filler = split(f"check-{kind}", (self.plot, 220), (self.table, 200), down=True), QWidget()
-        pair = [captioned(text, box) for text, box in zip((_("Between"), _("and")), self.pair, strict=False)]
-        bar = row(*self._boxes.values(), *pair, self.start, self.every_k, STRETCH)
-        self.every_k.setVisible(kind == "classes")
+        self._pair_boxes = [captioned(*each) for each in zip((_("Between"), _("and")), self.pair, strict=False)]
+        bar = row(*self._boxes.values(), *self._pair_boxes, self.start, self.every_k, STRETCH)
         question, how = label(_(answers.QUESTIONS[kind]), 1.35, bold=True), label(_(answers.HOW[kind]), muted=True)
         said = (self.answer, self.notes, row(self.own_tree, STRETCH))
         self.setLayout(column(question, how, bar, *said, (self.findings, 1), (self._filler, 1), margin=8))
@@ -70,11 +68,6 @@ class ValidationPage(QWidget):
         else:
             self.session.check(self.kind, validation.STEPS[self.kind][1])
 
-    def _add_own_tree(self) -> None:
-        if analysis := self.session.analysis:
-            self.session.add_plan(replace(analysis.settings, partition="", classes=analysis.k, styles=()))
-            self.session.run()
-
     def present(self, analysis: Analysis) -> None:
         session, kind, settings = self.session, self.kind, self.session.settings
         for field, control in self.controls.items():
@@ -83,9 +76,9 @@ class ValidationPage(QWidget):
             applies = settings.scheme in _SCHEME_FIELDS.get(field, (settings.scheme,)) and (
                 field != "rows_are" or settings.method == "ca"
             )
-            self._boxes[field].setVisible(many and applies)
+            self._boxes[field].setVisible(many and applies and (kind == "svm" or analysis.hierarchy is not None))
         if self.pair:
-            names = {each.name: each.short_title for each in validation.relatable(analysis)}
+            names = {each.name: analysis.dataset.short_title(each.name) for each in validation.relatable(analysis)}
             usual = next(iter(settings.supplementary or analysis.clean.columns))
             fill(self.pair[0], names, None if self.pair[0].currentData() in names else usual)
             fill(self.pair[1], {validation.CLASSES: _("the classes"), **names})
@@ -97,6 +90,9 @@ class ValidationPage(QWidget):
         )
         ready = session.analysis is not None and not obstacle
         self.start.setEnabled(ready and not busy and (not said or kind == "information"))
+        self.every_k.setVisible(kind == "classes" and analysis.hierarchy is not None)
+        for widget in (self.start, *self._pair_boxes):
+            widget.setVisible(not obstacle)
         self.every_k.setEnabled(
             ready
             and bool(said)
@@ -110,7 +106,9 @@ class ValidationPage(QWidget):
             widget.setVisible(shown)
         if said and (analysis is not self._analysis or self.table.view.linked != ready):
             self._analysis = analysis
-            self.plot.present(analysis, checks=True)
+            self.plot.setVisible(plotted := check_charts.has_plot(analysis, kind))
+            if plotted:
+                self.plot.present(analysis, checks=True)
             fill(self.tables, {key: SPECS[key].title for key in BY_KIND[kind] if SPECS[key].when(analysis)})
             self._show_table()
 
@@ -142,8 +140,12 @@ class ValidationTab(ResultTab):
         ]
 
     def _run_all(self) -> None:
-        for kind in self._waiting():
+        waiting = self._waiting()
+        for kind in waiting:
             self.session.check(kind, validation.STEPS[kind][1])
+        kinds = list(self.pages)
+        if waiting and kinds[self.tabs.currentIndex()] not in waiting:  # so that something is seen to happen
+            self.tabs.setCurrentIndex(min(map(kinds.index, waiting)))
 
     def present(self, analysis: Analysis) -> None:
         self.run_all.setEnabled(bool(self._waiting()))

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from benkar_app.analysis.settings import Settings
 from benkar_app.data.dataset import Dataset
-from benkar_app.data.roles import Role
+from benkar_app.data.roles import Role, guess_roles
 from benkar_app.i18n import N_, _, local
 from benkar_app.plots.canvas import as_tooltip
 from benkar_app.ui.appearance import theme
@@ -85,7 +85,8 @@ class _Model(QAbstractTableModel):
         variable, place = self.dataset.variables[index.row()], index.column()
         use = self.roles.get(variable.name, "ignored")
         if role == DISPLAY:
-            coded = variable.kind == "number" and use == "supplementary" and variable.is_categorical
+            computed_with = use == "active" and self.view.session.settings.method != "mca"
+            coded = variable.kind == "number" and not computed_with and variable.is_categorical
             missing = local(f"{variable.missing_count:,}") if variable.missing_count else ""
             return (
                 variable.title,
@@ -107,11 +108,17 @@ class _Model(QAbstractTableModel):
             return int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         return use if role == EDIT else self._muted if role == FOREGROUND and use == "ignored" else None
 
+    def _unticked(self, line: int) -> Role:
+        """A demographic that was tried as an active variable goes back to describing the classes."""
+        session = self.view.session
+        guess = guess_roles(session.dataset, session.settings.method == "mca")[session.dataset.names[line]]
+        return "supplementary" if guess.role == "supplementary" else "ignored"
+
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         """A change to one of several selected variables applies to them all."""
         assert self.dataset is not None
         if role == _CHECK:
-            value = "active" if Qt.CheckState(value) == Qt.CheckState.Checked else "ignored"
+            value = "active" if Qt.CheckState(value) == Qt.CheckState.Checked else self._unticked(index.row())
         name, chosen = self.dataset.names[index.row()], self.view.chosen()
         give_role(
             self.view.session,
@@ -198,7 +205,8 @@ class VariablesView(QTableView):
                 )
                 self.edit(self.currentIndex())
         elif event.key() == Qt.Key.Key_Space and current.isValid():
-            self.source.setData(current, "ignored" if current.data(EDIT) == "active" else "active")
+            tick = Qt.CheckState.Unchecked if current.data(EDIT) == "active" else Qt.CheckState.Checked
+            self.source.setData(current, tick, _CHECK)
         else:
             super().keyPressEvent(event)
 

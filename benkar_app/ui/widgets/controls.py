@@ -15,7 +15,10 @@ from benkar_app.ui.widgets.basic import captioned, check_box, combo, fill
 
 _NONE = {"classes": N_("Suggested"), "axes": N_("All"), "svm_rows": N_("All"), "pregroup": N_("None (exact)")}
 _TIPS = {
-    "classes": N_("The number of classes. You can also drag the cut line in the dendrogram."),
+    "classes": N_(
+        "The number of classes. The suggestion is the cut, from 3 to 10 classes, that removes the largest share of "
+        "the remaining within-class inertia. You can also drag the cut line in the dendrogram."
+    ),
     "distance": N_("The paper's text says Euclidean, but the figures that its program printed are squared distances."),
     "bins": N_("The largest probabilities are counted in this many equal bins."),
     "axes": N_("The tree and BENKAR use only the first so many axes."),

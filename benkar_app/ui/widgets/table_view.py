@@ -5,7 +5,15 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    QTimer,
+)
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
 
@@ -124,6 +132,8 @@ class TableView(QTableView):
         self._sorting: tuple[str, bool] | None = None
         self._wraps = False
         self._own: Mask | None = None  # the selection that was made here
+        self._widening = QTimer(self, singleShot=True, interval=30)
+        self._widening.timeout.connect(self._widen)
         self.setModel(self.source)
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
@@ -197,24 +207,14 @@ class TableView(QTableView):
 
     def _fit(self) -> None:
         metrics, table = self.fontMetrics(), self.source.table
-        sample = np.unique(
-            np.linspace(
-                0,
-                len(table) - 1,
-                min(len(table), 40 if len(table.columns) < 60 else 4),
-            ).astype(np.intp)
-        )
+        sample = np.linspace(0, len(table) - 1, min(len(table), 40 if len(table.columns) < 60 else 4)).astype(np.intp)
         width = 0
         for place, source in enumerate(table.columns[:300]):
-            longest = max(source.shown(sample), key=len, default="")
-            width = max(
-                metrics.horizontalAdvance(longest) + 24 * bool(source.colours),
-                metrics.size(0, _header(source)).width(),
-            )
-            self.setColumnWidth(place, min(width + 20, self.widest(place)))
+            width = max(self._room_for(place, source.shown(sample)), metrics.size(0, _header(source)).width() + 20)
+            self.setColumnWidth(place, min(width, self.widest(place)))
         tall = any("\n" in _header(source) for source in table.columns[:300])
         self.horizontalHeader().setFixedHeight((1 + tall) * metrics.height() + 8)
-        ends_in_prose = width > 250 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS
+        ends_in_prose = width > 270 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS
         wrapped, self._wraps = self._wraps, (ends_in_prose or self.wrapping is not None) and len(table) <= 200
         self.setWordWrap(self._wraps)
         self.horizontalHeader().setStretchLastSection(self._wraps and self.wrapping is None)
@@ -222,7 +222,28 @@ class TableView(QTableView):
             self.horizontalHeader().setSectionResizeMode(self.wrapping, QHeaderView.ResizeMode.Stretch)
         if self._wraps or (wrapped and len(table) <= 200):
             self.resizeRowsToContents()
+        self._widen()
         self._fit_height()
+
+    def _room_for(self, place: int, texts: list[str]) -> int:
+        widths = map(self.fontMetrics().horizontalAdvance, sorted(texts, key=len)[-8:])
+        return max(widths, default=0) + 20 + 24 * bool(self.source.table.columns[place].colours)
+
+    def _widen(self) -> None:
+        """The widths come from a sample of the lines. Those that come into view may need more."""
+        source, area = self.source, self.viewport().rect()
+        top, left, right = max(0, self.rowAt(0)), max(0, self.columnAt(0)), self.columnAt(area.right())
+        lines = range(
+            top, min(len(source.lines), top + 1 + area.height() // self.verticalHeader().defaultSectionSize())
+        )
+        for place in range(left, right + 1 if right >= 0 else min(left + 40, len(source.table.columns))):
+            room = min(self._room_for(place, [source.text(line, place) for line in lines]), self.widest(place))
+            if room > self.columnWidth(place) and place != self.wrapping:
+                self.setColumnWidth(place, room)
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        super().scrollContentsBy(across, down)
+        self._widening.start()
 
     def sizeHintForRow(self, line: int) -> int:
         """Qt's own estimate leaves out the cells' padding, and so cuts a sentence that just fills its lines."""
@@ -244,6 +265,8 @@ class TableView(QTableView):
         super().resizeEvent(event)
         if self._wraps:
             self.resizeRowsToContents()
+        if event.size().height() > event.oldSize().height():
+            self._widening.start()
         self._fit_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:

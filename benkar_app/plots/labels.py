@@ -1,0 +1,119 @@
+"""Labels that keep clear of one another, and of the marks that a plot says are in the way."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from benkar_app.arrays import Floats, Mask
+from benkar_app.plots.items import elided, plot_font, text_width, to_pixels
+from benkar_app.plots.theme import Theme, faded
+
+Sides = Sequence[tuple[int, int]]
+# Sides of a point. A step of 2 or more is further off, and gets a line back to the point.
+_NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
+_FAR = [(side * across, down) for across in (1, 0, 2, 3) for side in (1, -1) for down in range(-8, 9)]
+AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(filter(any, _FAR), key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
+CLOSE_BY = AROUND[:36]
+_FOREMOST = 30  # these labels would rather have a line cross another label than be left out
+CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    text: str
+    colour: str
+    bold: bool = False
+    places: Sides = AROUND  # the sides of its point to try, in order
+    gap: float = 6
+    backed: bool = False  # on a pale patch, to stand out from what is beneath
+    leads: bool = True
+
+    def is_led(self, distance: Any) -> Any:
+        """Whether it needs a line back to its point from so many pixels away."""
+        return (distance > self.gap + 4) & self.leads
+
+    def boxes(self, text: str, x: float, y: float) -> Floats:
+        """Left, top, right and bottom at each of its places, when its point is at this pixel."""
+        # A figure on a bar or in a cell has nowhere else to go, so it makes do with less air.
+        roomy = len(self.places) > 1 or self.bold
+        half = np.array([text_width(text, self.bold) + 4 * roomy, 14 if roomy else 10]) / 2
+        centres = np.array([x, y]) + np.array(self.places) * (half[0] + self.gap, 4 + self.gap)
+        return np.hstack((centres - half, centres + half))
+
+
+def _meet(boxes: Floats, others: Floats) -> Mask:
+    """Which of `boxes` overlap any of `others`."""
+    left, top, right, bottom = boxes.T[:, :, None]
+    return ((others[:, 0] < right) & (others[:, 2] > left) & (others[:, 1] < bottom) & (others[:, 3] > top)).any(axis=1)
+
+
+class Labels(pg.GraphicsWidget):
+    """Each takes the first free place, and one that finds none is left out."""
+
+    def __init__(self, view: Any, theme: Theme, source: Callable[[], Iterable[Label]]) -> None:
+        super().__init__(view)
+        self.view, self.theme, self.source = view, theme, source
+        self._marks, self._radius = np.empty((0, 4)), 0.0
+        self._placed: list[tuple[QRectF, str, Label]] | None = None
+        self.setZValue(50)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        view.sigTransformChanged.connect(self.invalidate)
+        view.sigResized.connect(self.invalidate)
+
+    def avoid(self, starts: Floats, ends: Floats | None = None, radius: float = 4) -> None:
+        """Points of the data or, with `ends`, level and upright lines."""
+        self._marks, self._radius = np.hstack((starts, starts if ends is None else ends)), radius
+        self.invalidate()
+
+    def invalidate(self) -> None:
+        self._placed = None
+        self.setGeometry(self.view.rect())
+        self.update()
+
+    def placed(self) -> list[tuple[QRectF, str, Label]]:
+        if self._placed is None:
+            self._placed = list(self._place(list(self.source())))
+        return self._placed
+
+    def _place(self, labels: list[Label]) -> Iterable[tuple[QRectF, str, Label]]:
+        corner = (self.view.width(), self.view.height())
+        ends = np.dstack(to_pixels(self.view, self._marks[:, 0::2], self._marks[:, 1::2]))
+        marks = np.hstack((ends.min(axis=1) - self._radius, ends.max(axis=1) + self._radius))
+        xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
+        taken = trails = np.empty((0, 4))  # the labels' boxes, and points along their lines
+        for rank, (label, x, y) in enumerate(zip(labels, xs.tolist(), ys.tolist(), strict=True)):
+            text = elided(label.text, 220, label.bold)
+            boxes = label.boxes(text, x, y)
+            free = ((boxes[:, :2] >= 0) & (boxes[:, 2:] <= corner)).all(axis=1)
+            nearest = np.clip((x, y), boxes[:, :2], boxes[:, 2:])
+            lines = np.hstack((np.minimum(nearest, (x, y)), np.maximum(nearest, (x, y))))
+            led = label.is_led(np.abs(nearest - (x, y)).max(axis=1))
+            free &= ~(_meet(boxes, marks) | _meet(boxes, taken))
+            tidy = free & ~(_meet(boxes, trails) | (led & _meet(lines, taken)))
+            if tidy.any() or (rank < _FOREMOST and free.any()):
+                box = boxes[place := (tidy if tidy.any() else free).argmax()]
+                taken = np.vstack((taken, box))
+                if led[place]:
+                    trails = np.vstack((trails, np.tile(np.linspace((x, y), nearest[place], 9)[1:-1], 2)))
+                yield QRectF(QPointF(*box[:2]), QPointF(*box[2:])), text, label
+
+    def paint(self, painter: QPainter, *_unused: object) -> None:
+        fonts = (plot_font(), plot_font(bold=True))
+        for box, text, label in self.placed():
+            x, y = map(float, to_pixels(self.view, np.array(label.x), np.array(label.y)))
+            end = QPointF(min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom()))
+            if label.is_led(max(abs(end.x() - x), abs(end.y() - y))):
+                painter.setPen(QColor(self.theme.muted))
+                painter.drawLine(QPointF(x, y), end)
+            if label.backed:
+                painter.fillRect(box, faded(self.theme.background, 0.8))
+            painter.setFont(fonts[label.bold])
+            painter.setPen(QColor(label.colour))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

@@ -1,0 +1,74 @@
+"""Several analyses of one table, and the offers that lead from a poor result to a better one."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from docx import Document
+from sklearn.metrics import silhouette_score
+
+from tests.support import named, ratings
+
+
+def clustered(user):
+    frame = named(np.random.default_rng(0).normal(size=(60, 3)).round(2) + [[0], [2], [4]] * 20)
+    frame = frame.assign(cluster=np.arange(60) % 3 + 1).set_axis([f"Town {number}" for number in range(60)])
+    user.open(user.write(frame.to_csv()), run=False)
+    user.press("Evaluate them")
+    return frame
+
+
+def test_classes_from_elsewhere_are_two_clicks_from_a_comparison(user):
+    frame = clustered(user)
+    assert "class in “cluster”" in user.page("FACOR × DIS").reading.text()
+    user.press("Compare")
+    page, (theirs, ours) = user.window.results.pages["compare"], user.session.named_results().values()
+    points = frame.iloc[:, :3] / frame.iloc[:, :3].std(ddof=0)
+    expected = [silhouette_score(points, each.classes) for each in (theirs, ours)]
+    assert page.isVisible() and page.verdicts.view.table.to_frame().Silhouette.tolist() == pytest.approx(expected)
+
+    crossed = pd.crosstab(theirs.classes, ours.classes)
+    strays = frame.index[crossed.idxmax(axis=1)[theirs.classes].to_numpy() != ours.classes]
+    assert len(strays) and page.crossed.reading.text().endswith(", ".join(strays) + ".")
+    user.click_cell(page.crossed.view, 1, 2)
+    assert np.array_equal(user.session.selection, (theirs.classes == 2) & (ours.classes == 2))
+
+    user.command("export", user.folder / "report.docx")
+    user.press("OK")
+    assert any("Classes in words: Analysis 1" in each.text for each in Document(user.path).paragraphs)
+
+
+def test_running_the_checks_shows_one_that_runs(user):
+    clustered(user)
+    tabs = user.tab("Validation").tabs
+    user.press("Run the first four")
+    assert tabs.currentWidget().widget().answer.text().startswith("It recognises")
+
+
+def test_a_poor_mca_offers_fewer_axes_and_then_to_keep_the_rows_with_blanks(user):
+    frame = named(np.array(["never", "rarely", "often", "mostly", "always"])[ratings(0, 200, 8, 3).astype(int) - 1])
+    frame.iloc[:40, 0] = None
+    user.open(user.write(frame.to_csv(index=False)))
+    user.press(user.window.banner.buttons[0].text())
+    assert 3 <= user.session.analysis.space.kept.shape[1] <= 16
+    user.press("Make blanks a category")
+    assert len(user.session.analysis.rows) == 200
+
+
+def test_a_name_that_no_new_class_takes_is_not_lost_silently(user):
+    user.open(user.write(named(ratings(0, 120, 6, 5)).to_csv(index=False)))
+    user.type("Classes", "2")
+    user.page("Who is in each class")
+    user.press("Name and colour the classes…")
+    user.type("K1", "Early birds", enter=False)
+    user.press("OK")
+    user.session.configure(classes=12, columns=("Q1", "Q2"))
+    user.press("Run")
+    assert "Early birds" in user.window.status.currentMessage()
+
+
+def test_every_command_has_a_letter_of_its_own(user):
+    for title in user.window.menuBar().actions()[2:]:
+        letters = [re.findall("&(.)", each.text().lower()) for each in title.menu().actions() if each.text()]
+        assert all(letters) and len({each[0] for each in letters}) == len(letters)
