@@ -88,7 +88,7 @@ class _Candidates:
             return Guess("ignored", N_("it is mostly blank"))
         if variable.is_called(_BOOKKEEPING) or (variable.is_called(_PROBABILITY) and "FACOR" in self.dataset):
             return Guess("ignored", N_("a program added it, and it holds no answers"))
-        if variable.is_called(_CLASSES):
+        if variable.is_called(_CLASSES) and variable.is_whole:
             return Guess("ignored", N_("it looks like classes, which only the role Partition uses"), "partition")
         if variable.is_called(_WEIGHT) and _is_weight(variable, self.variables + self.worded):
             return Guess("ignored", N_("it looks like a survey weight, which only the role Weight applies"), "weight")

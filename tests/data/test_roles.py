@@ -154,6 +154,7 @@ def test_real_variables_that_resemble_numbering_or_totals_stay():
     blood = named(RNG.normal([90, 50, 200], 9, (30, 3))).set_axis(["Glucose", "HDL", "Total cholesterol"], axis=1)
     assert len(quick(blood, method="pca").columns) == 3
     assert quick(named(RNG.integers(1, 10, (60, 5)))).columns == ITEMS
+    assert "dis" in quick(blood.rename(columns={"HDL": "dis"}), method="pca").columns  # a distance, not a DIS class
 
 
 def test_data_saved_with_its_classes_gives_the_same_analysis(tmp_path):
