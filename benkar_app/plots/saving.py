@@ -1,9 +1,11 @@
 """A plot as a PNG at 300 dpi, an SVG or a PDF. Each function takes a canvas that is already on white."""
 
+import io
 from collections.abc import Callable
 from typing import Any
 
 import pyqtgraph.exporters
+from PIL import Image
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen
 
@@ -62,9 +64,11 @@ def as_image(canvas: Canvas, dpi: int = DPI) -> QImage:
 
 
 def encode_png(image: QImage) -> bytes:
-    output = QBuffer()
-    image.save(output, "PNG", 70)  # type: ignore[call-overload]
-    return bytes(output.data().data())
+    """Makes no QObject, so a worker may call it."""
+    output, size, dpi = io.BytesIO(), (image.width(), image.height()), round(0.0254 * image.dotsPerMeterX())
+    picture = Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "BGRX", image.bytesPerLine())
+    picture.save(output, "PNG", compress_level=2, dpi=(dpi, dpi))
+    return output.getvalue()
 
 
 def as_svg(canvas: Canvas) -> bytes:

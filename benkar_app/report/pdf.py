@@ -1,6 +1,9 @@
 """The report as a PDF file, laid out by Qt."""
 
 import textwrap
+import threading
+from dataclasses import replace
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -23,6 +26,7 @@ from benkar_app.plots.application import ensure_application
 from benkar_app.progress import Progress
 from benkar_app.report.content import Figure, Report
 from benkar_app.report.paper import Block, Grid, blocks
+from benkar_app.stats.resampling import apart
 
 _DPI = 96  # the screen's, at which Qt's pixel sizes keep their meaning
 _FOOTER = 28
@@ -42,6 +46,16 @@ _STYLES = {
 
 def write_pdf(path: Path, report: Report, progress: Progress) -> None:
     progress.begin(_("Writing the report"))
+    items = []
+    for block in blocks(report):
+        progress.check()
+        items.append(replace(block, png=partial(bytes, block.png())) if isinstance(block, Figure) else block)
+    # The layout connects QObjects. In a thread beside the window, Qt's lock for that and Python's can deadlock.
+    beside_window = threading.current_thread() is not threading.main_thread()
+    path.write_bytes(apart(_pages, (items,), progress, beside_window))
+
+
+def _pages(items: list[Block]) -> bytes:
     ensure_application()
     output = QBuffer()  # Qt does not report a full disk, so Python writes the file
     output.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -60,8 +74,7 @@ def write_pdf(path: Path, report: Report, progress: Progress) -> None:
     painter, page, y = QPainter(writer), 1, 0.0
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
     try:
-        for group in _kept_together(list(blocks(report))):
-            progress.check()
+        for group in _kept_together(items):
             document = _document(group, writer, width)
             tall = document.size().height()
             if tall > height:  # a long table: Qt breaks it between lines, and repeats its header
@@ -76,7 +89,7 @@ def write_pdf(path: Path, report: Report, progress: Progress) -> None:
         _number_page(painter, page, width, height)
     finally:
         painter.end()
-    path.write_bytes(output.data().data())
+    return bytes(output.data().data())
 
 
 def _kept_together(items: list[Block]) -> list[list[Block]]:

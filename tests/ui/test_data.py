@@ -306,8 +306,10 @@ def test_what_a_filter_leaves_constant_and_a_code_among_the_ages_are_one_click_e
     assert analysis.settings.supplementary == ("Q4", "age")
 
 
-def test_export_follows_a_typed_ending_and_remembers_it(user):
+def test_export_follows_a_typed_ending_and_remembers_it(user, monkeypatch):
     user.open("survey.csv")
+    # Only a process of its own may lay it out: a thread that did could deadlock with the window.
+    monkeypatch.setattr("benkar_app.report.pdf.QTextDocument", None)
     user.command("export", user.folder / "typed.pdf")
     user.press("OK")
     assert (user.folder / "typed.pdf").read_bytes().startswith(b"%PDF")
