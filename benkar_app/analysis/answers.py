@@ -15,7 +15,7 @@ QUESTIONS: dict[Kind, str] = {
     "classes": N_("How many classes?"),
     "information": N_("Are two variables related?"),
 }
-HOW: dict[Kind, str] = {
+_HOW: dict[Kind, str] = {
     "chance": N_(
         "The whole analysis is run again on surrogate tables, in which every link between the columns has been "
         "broken. Beating them shows that the answers are linked, which is less than proof of separate groups."
@@ -38,6 +38,15 @@ HOW: dict[Kind, str] = {
     ),
 }
 READINGS = (N_("not to be trusted"), N_("uncertain"), N_("stable"), N_("highly stable"))
+
+
+def how(analysis: Analysis, kind: Kind) -> str:
+    if kind == "classes" and not analysis.hierarchy:
+        return _(
+            "The silhouette runs from −1 to 1, and says how much nearer the rows are to their own class than to the "
+            "next. Under 0.25 the classes are hardly apart; above 0.5 they are well apart."
+        )
+    return _(_HOW[kind])
 
 
 def answer(analysis: Analysis, kind: Kind) -> list[str]:
@@ -64,12 +73,16 @@ def _chance(analysis: Analysis) -> list[str]:
         notes.append(
             _(
                 "The verdict rests on “Clearly in a class”, which counts from a probability held between 0.6 and 0.8. "
-                "The confident share counts from each table's own last two bins, so its chance level differs."
+                "The confident share counts from each table's own last two bins, so its chance level can differ."
             )
         )
     if test.significant and not analysis.chance.test(analysis.benkar, "agreement").significant:
         notes.append(
             _("The agreement is no higher than by chance. It is high for almost any tree, so that matters little.")
+        )
+    if not test.significant and analysis.chance.test(analysis.benkar, "between_share").significant:
+        notes.append(
+            _("The classes do hold more of the inertia than by chance: they follow real links, but lack clear borders.")
         )
     return [
         lead.format(share=test.observed) + " " + wording.chance_sentence(analysis),
@@ -99,7 +112,10 @@ def _svm(analysis: Analysis) -> list[str]:
             "difference of {difference:+z.1f} points (95% interval {low:+z.1f} to {high:+z.1f})."
         ).format(facor=facor, dis=dis, difference=100 * (dis - facor), low=100 * low, high=100 * high)
     baseline = _("Always guessing the largest class would be right for {share:.1%}.")
-    lines = [text, baseline.format(share=wording.largest_share(analysis)), wording.labelings(analysis)]
+    lines = [text, baseline.format(share=wording.largest_share(analysis))]
+    if analysis.is_contingency:
+        on_profiles = analysis.valid_checks("svm")[0].conditions.get("profiles")
+        lines.append(_("It learned from the rows' profiles.") if on_profiles else _("It learned from the raw counts."))
     if result.incomplete.any():
         note = _(
             "In {count:,} of {runs:,} runs a class was missing from the training rows, and could not be recognised."
@@ -107,7 +123,7 @@ def _svm(analysis: Analysis) -> list[str]:
         lines.append(note.format(count=result.incomplete.max(), runs=result.runs))
     if result.rows < round(analysis.respondents.sum()):
         lines.append(_("A random sample of {count:,} rows was used.").format(count=result.rows))
-    return lines
+    return [*lines, wording.labelings(analysis)]
 
 
 def _stability(analysis: Analysis) -> list[str]:
@@ -187,7 +203,13 @@ def _information(analysis: Analysis) -> list[str]:
     else:
         by_chance = _("Independent variables show {mean:.3f} by chance ({p}).")
         lead = _("Yes.") if test.significant else _("There is no sign of it.")
-        lines = [f"{lead} {text} {by_chance.format(mean=test.mean, p=wording.p_text(test.p_value))}"]
+        lines = [f"{lead} {text} {by_chance.format(mean=test.mean, p=wording.p_of(test))}"]
+    lines.append(
+        _(
+            "A sample shows more bits than its population has, so the interval is stretched downwards. In the "
+            "population, independent variables share 0."
+        )
+    )
     for each in (relation.first, relation.second):
         if each.banded:
             lines.append(

@@ -25,7 +25,6 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
     reading = _("Fewer variables give a higher share by chance alone, so compare each share with its own chance level.")
     columns = [
         texts(_("Analysis"), list(analyses)),
-        texts(_("Verdict"), [wording.headline(analysis) for analysis in found]),
         numbers(_("Clearly in a class"), [analysis.benkar.verdict_share for analysis in found], SHARE),
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
@@ -38,7 +37,7 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
     mixed = not all(each.hierarchy for each in found)
     about = [_about(name, each, mixed) for name, each in analyses.items()]
     unequal = len({len(each.clean.columns) for each in found}) > 1
-    return Table(_("Verdicts"), "\n".join([reading] * unequal + about), columns)
+    return Table(_("Verdicts"), "\n".join(about + [reading] * unequal), columns)
 
 
 def _silhouette(analysis: Analysis) -> float:
@@ -48,8 +47,10 @@ def _silhouette(analysis: Analysis) -> float:
 
 def _about(name: str, analysis: Analysis, beside_partition: bool) -> str:
     own = " · " + _("from BENKAR's tree") if analysis.hierarchy and beside_partition else ""
-    text = f"{name}: {wording.active_variables(analysis, 12)} ({wording.scope(analysis)}{own})."
-    return f"{text} {wording.stability_sentence(analysis)}".strip()
+    said = (f"{name}: {wording.headline(analysis)}.", wording.stability_sentence(analysis))
+    return " ".join(
+        (*filter(None, said), f"({wording.scope(analysis)}{own}: {wording.active_variables(analysis, 12)})")
+    )
 
 
 def _common_rows(first: Analysis, second: Analysis) -> tuple[Ints, Ints]:

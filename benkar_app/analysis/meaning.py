@@ -1,5 +1,6 @@
 """What the classes mean: test values, typical members, dipoles, and the supplementary points of the map."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
@@ -14,7 +15,7 @@ from benkar_app.data.dataset import Variable
 from benkar_app.i18n import N_, _
 from benkar_app.stats import supplementary
 from benkar_app.stats.benkar import cross_table, group_means
-from benkar_app.stats.description import Departures, by_counts, by_means
+from benkar_app.stats.description import Departures, by_counts, by_means, by_ratio
 from benkar_app.stats.factors import Aids
 from benkar_app.stats.listings import Listing, dipoles
 
@@ -67,6 +68,15 @@ def describing_variables(analysis: Analysis) -> tuple[list[Variable], dict[str, 
     return [variable for variable in variables if variable.name not in faults], faults
 
 
+def is_count(analysis: Analysis, variable: Variable) -> bool:
+    """Whether a supplementary variable is one more column of a contingency table."""
+    if not analysis.is_contingency or variable.is_categorical:
+        return False
+    values = variable.numbers[analysis.clean.rows]
+    alike = not (np.nan_to_num(values) % 1).any() or (analysis.clean.values % 1).any()
+    return bool(alike and np.nanmin(values) >= 0 and np.nansum(values) > 0)
+
+
 @dataclass(frozen=True)
 class Description:
     features: list[str]
@@ -74,6 +84,14 @@ class Description:
     is_share: np.ndarray  # else a mean
     is_active: np.ndarray
     departures: Departures
+
+    @property
+    def unmirrored(self) -> Ints:
+        """Every feature but the first of two categories, which only mirrors the second."""
+        names, sizes = self.variables, Counter(self.variables)
+        return np.flatnonzero(
+            [sizes[name] != 2 or names[place - 1 : place] == [name] for place, name in enumerate(names)]
+        )
 
 
 @remembered
@@ -110,6 +128,12 @@ def description(analysis: Analysis) -> Description:
         title = analysis.dataset.short_title(variable.name)
         if variable.is_categorical:
             add_categories(title, variable.categories[0][clean.rows], variable.categories[1], False)
+        elif is_count(analysis, variable):
+            features.append(title)
+            variables.append(title)
+            parts.append(
+                (by_ratio(variable.numbers[clean.rows], clean.values.sum(axis=1), counts, classes, k), True, False)
+            )
         else:
             add_mean(title, variable.numbers[clean.rows], False)
 
@@ -171,9 +195,11 @@ def class_sentences(analysis: Analysis) -> list[str]:
     return sentences
 
 
-def members(analysis: Analysis, count: int = 5) -> list[tuple[Ints, Ints]]:
+@remembered
+def members(analysis: Analysis) -> list[tuple[Ints, Ints]]:
     """For each class, the rows nearest to its centre, and those least likely to belong to it. No row is both."""
     benkar, classes, found = analysis.benkar, described_classes(analysis), []
+    count = 5
     for number in range(analysis.k):
         rows = np.flatnonzero(classes == number)
         units = analysis.unit_of_row[rows]
@@ -225,7 +251,7 @@ def extras(analysis: Analysis) -> Extras:
             names += [f"{title}={level}" for level in levels]
             kinds += [CATEGORY] * len(levels)
             parts.append(supplementary.categories(*cloud, codes[clean.rows], len(levels)))
-        elif analysis.is_contingency and np.nanmin(values) >= 0 and np.nansum(values) > 0:
+        elif is_count(analysis, variable):
             names.append(title)
             kinds.append(COLUMN)
             parts.append(supplementary.column(*cloud, np.nan_to_num(values) * analysis.row_weights))

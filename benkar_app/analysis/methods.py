@@ -88,7 +88,10 @@ def paragraph(analysis: Analysis) -> str:
             "The rows were classified hierarchically (linkage: {linkage}), and the tree was cut into {k} classes."
         )
         parts.append(wording.format(linkage=_(CHOICES["linkage"][settings.linkage]), k=analysis.k))
-        parts += filter(None, [suggestion(analysis)])
+        ties = _("Tied merges do not depend on the order of the rows, so other programs may settle them differently.")
+        parts += filter(
+            None, [suggestion(analysis), "" if analysis.is_contingency or settings.method == "pca" else ties]
+        )
     parts.append(
         _(
             "The classes were evaluated by Karapistolis's BENKAR method (distance: {distance}; {bins} bins). The "

@@ -20,7 +20,7 @@ def with_missing_codes(dataset: Dataset, settings: Settings, codes: Sequence[flo
         return dataset
     settings = settings.settled(dataset)
     if codes:
-        names = [each.name for each in dataset.variables if each.kind == "number"]
+        names = [each.name for each in dataset.variables if each.holds_codes]
         dataset = edits.declare_missing(
             dataset, {name: codes for name in names if name not in (settings.id, settings.weights)}
         )

@@ -14,7 +14,7 @@ from benkar_app.arrays import Floats, Ints
 from benkar_app.data.cleaning import CleanTable
 from benkar_app.data.dataset import Dataset
 from benkar_app.data.roles import guess_roles
-from benkar_app.i18n import _
+from benkar_app.i18n import N_, _
 from benkar_app.stats.benkar import Benkar, Verdict
 from benkar_app.stats.chance import Chance, SurrogateTest
 from benkar_app.stats.factors import FactorSpace
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["chance", "svm", "stability", "classes", "information"]
 
+DESCRIBES = N_("supplementary, used only to describe the classes")
 # Okabe and Ito's colours for colour-blind readers, then Paul Tol's.
 PALETTE = (
     *("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"),
@@ -262,12 +263,18 @@ class Analysis:
         conditions = {name: getattr(self.settings, name) for name in _CONDITIONS[kind]}
         if kind in ("chance", "stability"):
             conditions["contingency"] = self.is_contingency
-        return conditions | {"weights_count": self.weights_count} | ({"k": self.k} if kind == "svm" else {})
+        if kind == "svm":
+            conditions |= {"k": self.k, "profiles": self.is_contingency}
+        return conditions | {"weights_count": self.weights_count}
 
     def valid_checks(self, kind: Kind) -> list[Check]:
         """Those that hold for the present settings, the latest first."""
         wanted = self.conditions(kind).items()
-        return [check for check in self.checks[::-1] if check.kind == kind and wanted <= check.conditions.items()]
+        # A stored machine that does not say what it learned from had the table's values, whatever the rows are.
+        either = {"profiles": self.is_contingency}
+        return [
+            each for each in self.checks[::-1] if each.kind == kind and wanted <= (either | each.conditions).items()
+        ]
 
     def _for_k(self, kind: Kind) -> Any:
         results: list[Any] = [check.result for check in self.valid_checks(kind)]
@@ -305,5 +312,5 @@ def unused_columns(clean: CleanTable, settings: Settings) -> dict[str, str]:
             if name not in roles:
                 unused[name] = _(guess.reason) or _("not chosen")
             else:
-                unused[name] = _("supplementary, used only to describe the classes")
+                unused[name] = _(DESCRIBES)
     return unused

@@ -94,7 +94,9 @@ def check_classes(analysis: Analysis, progress: Progress) -> Check:
 
 def lesson_of(analysis: Analysis) -> tuple[learning.Lesson, learning.Plan]:
     settings, clean = analysis.settings, analysis.clean
-    table = np.column_stack((clean.values, analysis.classes - 1.0, analysis.nearest - 1.0))
+    # The rows of a contingency table differ in size, which the classes ignore and the machine would not.
+    inputs = clean.values / clean.values.sum(axis=1, keepdims=True) if analysis.is_contingency else clean.values
+    table = np.column_stack((inputs, analysis.classes - 1.0, analysis.nearest - 1.0))
     units = Respondents.of(table, clean.weights, analysis.weights_count)
     values, categories = units.values[:, :-2], analysis.space.recipe.categories
     lesson = learning.Lesson(

@@ -3,13 +3,14 @@
 import numpy as np
 
 from benkar_app.analysis import meaning
-from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.result import DESCRIBES, Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES
 from benkar_app.analysis.suitability import better_method, constant_column, differ_in_level, measurement_as_categories
 from benkar_app.analysis.validation import obstacle
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
 from benkar_app.i18n import N_, _, local, ngettext
 from benkar_app.stats.association import adjusted_inertias, chi_square
+from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.hierarchy import is_pregrouped
 from benkar_app.stats.stability import THRESHOLDS
 
@@ -129,6 +130,11 @@ def p_text(p: float) -> str:
     return _("p < {p:.3f}").format(p=0.001) if p < 0.001 else _("p = {p:.3f}").format(p=p)
 
 
+def p_of(test: SurrogateTest) -> str:
+    least = _("{p}, the smallest that {count:,} tables allow") if test.beaten == len(test.surrogates) else "{p}"
+    return least.format(p=p_text(test.p_value), count=len(test.surrogates))
+
+
 def explanation(analysis: Analysis) -> list[str]:
     benkar = analysis.benkar
     share = _(
@@ -170,17 +176,17 @@ def chance_sentence(analysis: Analysis) -> str:
         why = obstacle(analysis, "chance")
         return _("There is no chance level.") + " " + why if why else ""
     wording = _("Tables with no links between their columns reach {mean:.1%} by chance (from {low:.1%} to {high:.1%}).")
-    conclusion = (
-        _("Your result beats {beaten:,} of the {count:,} ({p}).")
-        if test.significant
-        else _("Your result does not beat that ({p}).")
-    )
-    if test.observed > test.surrogates.max() and test.significant:
-        conclusion = _("Your result beats all {count:,} of them ({p}, the smallest p that {count:,} allow).")
+    conclusion = _("Your result does not beat that ({p}).")
+    if test.significant and test.beaten == len(test.surrogates):
+        conclusion = _("Your result beats all {count:,} of them ({p}).")
+    elif test.significant:
+        conclusion = _("Your result beats {beaten:,} of the {count:,} ({p}).")
+    elif test.observed > test.mean:
+        conclusion = _("Your result is above their mean, but not significantly ({p}).")
     return " ".join(
         (
             wording.format(mean=test.mean, low=test.surrogates.min(), high=test.surrogates.max()),
-            conclusion.format(p=p_text(test.p_value), count=len(test.surrogates), beaten=test.beaten),
+            conclusion.format(p=p_of(test), count=len(test.surrogates), beaten=test.beaten),
         )
     )
 
@@ -225,7 +231,10 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 5) -
     by_reason: dict[str, list[str]] = {}
     for name, reason in columns.items():
         by_reason.setdefault(reason, []).append(name)
-    return lines + [f"{some(names[:most], len(names))}: {reason}" for reason, names in by_reason.items()]
+    for reason, unused in by_reason.items():
+        wording = "{names}: {reason}" if reason == _(DESCRIBES) else _("{names}: left out ({reason})")
+        lines.append(wording.format(names=some(unused[:most], len(unused)), reason=reason))
+    return lines
 
 
 def unused_columns(analysis: Analysis) -> dict[str, str]:

@@ -91,6 +91,11 @@ class Variable:
     def has_few_levels(self) -> bool:
         return len(self.levels) <= FEW_LEVELS
 
+    @property
+    def holds_codes(self) -> bool:
+        """Whether a number in it could stand for no answer, as 99 does among words."""
+        return self.kind == "number" or (self.kind == "category" and bool(self.cells.is_number.any()))
+
     @cached_property
     def is_missing(self) -> Mask:
         blank = self.cells.is_blank
@@ -222,6 +227,14 @@ class Dataset:
             return variable.marked(label)
         title, room = variable.title.rstrip(". "), max(80, len(variable.marked(variable.name)) + 12)
         return title if len(title) <= room else title[: room - 1] + "…"
+
+    @cached_property
+    def without_totals(self) -> tuple[Variable, ...]:
+        """For their histograms. A long table is not worth copying for the sake of one row."""
+        rows = np.flatnonzero(self.row_use != RowUse.TOTAL)
+        if not 0 < len(rows) < len(self) < 10_000:
+            return self.variables
+        return tuple(replace(each, cells=each.cells[rows]) for each in self.variables)
 
     def with_variables(self, *changed: Variable) -> "Dataset":
         """With these in place of the variables of the same names."""

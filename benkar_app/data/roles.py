@@ -23,7 +23,7 @@ _WEIGHT = re.compile(r"(.* )?(weights?|wt|wgt|βαροσ|σταθμιση|στα
 _BOOKKEEPING = re.compile(r"(filter|finished|progress)( \d+)?|duration in seconds")
 _CLASSES = re.compile(r"(facor|dis|qcl|clu\d*|clusters?|k ?means|segment|κλαση|συσταδα)( \d+)?")
 _PROBABILITY = re.compile(r"(probability|πιθανοτητα)( \d+)?")
-_LIVELIHOOD = re.compile(r"(profession|job|employment|income|απασχοληση|εισοδημα)( (group|band|status))?")
+_PERSONAL = re.compile(r"(profession|job|employment|income|απασχοληση|εισοδημα)( (group|band|status))?|age \w{1,5}")
 _DESIGN = re.compile(r"subject|participant|interviewer|group|block|batch|wave|index|ομαδα|κυμα|ερευνητησ")
 
 
@@ -127,7 +127,7 @@ class _Candidates:
 
 
 def _is_demographic(variable: Variable) -> bool:
-    return variable.is_called(BACKGROUND) or variable.is_called(_LIVELIHOOD)
+    return variable.is_called(BACKGROUND) or variable.is_called(_PERSONAL)
 
 
 def _has_few_codes(variable: Variable, rows_each: int) -> bool:

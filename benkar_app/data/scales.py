@@ -78,12 +78,19 @@ def _beyond_labels(variable: Variable) -> list[float]:
     return outside.tolist() if usual and len(outside) <= 5 and top + 1 not in levels else []
 
 
+def _among_words(variable: Variable) -> tuple[float, ...]:
+    """Its numbers, if they are all such as stand for no answer."""
+    levels = variable.levels[:10].tolist()
+    return tuple(level for level in levels if level not in variable.real_codes) if set(levels) <= set(_CODES) else ()
+
+
 def likely_missing_codes(variables: Sequence[Variable]) -> dict[str, tuple[float, ...]]:
     """By variable, the undeclared values that look like a code or a slip, such as 99 or 55 on a scale of 1 to 5."""
+    found = {each.name: codes for each in variables if each.kind == "category" and (codes := _among_words(each))}
     variables = [variable for variable in variables if variable.kind == "number"]
     if all(map(_is_short_run, variables)):
-        return {}
-    scale, found = rating_scale(variables), {}
+        return found
+    scale = rating_scale(variables)
     for variable in variables:
         levels = variable.levels[np.isfinite(variable.levels)]
         is_code = np.isin(levels, _CODES)
@@ -99,6 +106,6 @@ def likely_missing_codes(variables: Sequence[Variable]) -> dict[str, tuple[float
             suspects = levels[is_code & ((levels <= -97) | (levels > max(96, 5 * answers.max())))]
         else:
             suspects = levels[:0]
-        if codes := sorted({*suspects.tolist(), *_beyond_labels(variable)} - set(variable.real_codes)):
-            found[variable.name] = tuple(codes)
+        if codes := tuple(sorted({*suspects.tolist(), *_beyond_labels(variable)} - set(variable.real_codes))):
+            found[variable.name] = codes
     return found

@@ -33,13 +33,13 @@ class Canvas(pg.GraphicsLayoutWidget):
     name = ""  # untranslated
     zooms = False
     analysis: Analysis
+    plots: Sequence[Any] = ()
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.theme = theme
         self.options: Any = None
         self.selected: Mask | None = None
-        self.plots: list[Any] = []
         self._layers: list[Labels] = []  # Qt would keep the items, but not their Python halves
         self._pressed = QPointF()
         self.setBackground(theme.background)
@@ -63,7 +63,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.select(None)
 
     def wipe(self) -> None:
-        self.plots, self._layers = [], []
+        self.plots, self._layers = (), []
         for item in reversed(list(self.ci.items)):
             self.ci.removeItem(item)
             item.deleteLater()
@@ -107,7 +107,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         plot.hideButtons()
         plot.vb.setMouseEnabled(self.zooms, self.zooms)
         plot.vb.disableAutoRange()
-        self.plots.append(plot)
+        self.plots = (*self.plots, plot)
         return plot
 
     def label(self, plot: Any, labels: Sequence[Label] | Callable[[], Iterable[Label]]) -> Labels:

@@ -1,6 +1,5 @@
 """Bar charts and heat maps of the main analysis."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,6 +29,11 @@ def _leave_room(view: Any, top: float, pixels: float, upright: bool) -> None:
 
 
 class Chart(Canvas):
+    def resizeEvent(self, event: object) -> None:
+        super().resizeEvent(event)
+        for plot in self.plots if self.plots and not self.closed else ():  # closing deletes them, and then resizes
+            plot.getAxis("left").fit_names(self.width() / len(self.plots))
+
     def bars(
         self,
         title: str,
@@ -42,7 +46,7 @@ class Chart(Canvas):
         """Horizontal bars, the first on top, each with a text at its end."""
         plot = self.add_plot(title)
         plot.hideAxis("bottom")
-        plot.getAxis("left").set_names(names, room=max(130, self.width() / 4))
+        plot.getAxis("left").set_names(names)
         plot.vb.invertY(True)
         plot.addItem(
             pg.BarGraphItem(
@@ -113,7 +117,6 @@ class Histogram(Chart):
         plot.getAxis("bottom").set_title(_("Largest probability"))
         plot.getAxis("left").set_title(_("Weighted") if self.analysis.is_weighted else _("Rows"))
         plot.getAxis("left").whole = True
-        plot.getAxis("left").setWidth(max(62, 30 + text_width(f"{1.3 * everyone.max():,.0f}")))
         decimals = 2 if edges[1] - edges[0] > 0.02 else 4
         plot.getAxis("bottom").setTicks([[(edge, local(f"{edge:.{decimals}f}")) for edge in edges[:: 1 + count // 9]]])
         shape = {"x0": edges[:-1], "x1": edges[1:]}
@@ -171,8 +174,9 @@ class Levels(Chart):
         colours = [self.theme.accent if each <= k else self.theme.line for each in ks]
         shares = zip(tree.levels[tree.leaves - ks], tree.between_share(ks), strict=True)
         texts = [f"{local(f'{level:.3g}')} · {percent(share)}" for level, share in shares]
+        kept, title = self.analysis.space.kept.shape[1], _("Level · between / total inertia")
         self.bars(
-            _("Level · between / total inertia"),
+            title + (" " + _("on {count} axes").format(count=kept)) * (kept < len(self.analysis.eigenvalues)),
             [f"k = {each}" for each in ks],
             tree.levels[tree.leaves - ks],
             texts,
@@ -230,12 +234,9 @@ class Profiles(Chart):
 
     @classmethod
     def lines(cls, analysis: Analysis) -> Ints:
-        """The strongest features. Of two categories, the first only mirrors the second."""
+        """The strongest features."""
         found = meaning.description(analysis)
-        names, sizes = found.variables, Counter(found.variables)
-        own = np.flatnonzero(
-            [sizes[name] != 2 or names[place - 1 : place] == [name] for place, name in enumerate(names)]
-        )
+        own = found.unmirrored
         strengths = np.abs(np.nan_to_num(found.departures.test_values[:20, own])).max(axis=0)
         return np.sort(own[np.argsort(-strengths, kind="stable")[: cls.MOST]])
 

@@ -20,6 +20,10 @@ class Circle(Canvas):
         plot.vb.setAspectLocked(True)
         for side, axis in zip(("bottom", "left"), axes, strict=False):
             plot.getAxis(side).set_title(axis_title(self.analysis.eigenvalues, axis))
+        for side in ("bottom", "left"):  # the circle is the scale, and the labels need the room
+            plot.getAxis(side).setTicks([[]])
+            plot.getAxis(side).setStyle(showValues=False)
+        plot.getAxis("left").setWidth(20)
         turn = np.linspace(0, 2 * np.pi, 120)
         plot.addItem(pg.PlotCurveItem(np.cos(turn), np.sin(turn), pen=theme.pen(theme.line)))
         plot.addItem(pg.PlotCurveItem([-1, 1, 0, 0], [0, 0, -1, 1], connect="pairs", pen=theme.pen(theme.line)))
@@ -39,5 +43,6 @@ class Circle(Canvas):
             )
             outwards = [(across if x >= 0 else -across, down) for across, down in AROUND]
             labels.append(Label(x, y, name, theme.text if active else theme.muted, places=outwards, backed=True))
-        self.label(plot, labels).avoid(np.array([(each.x, each.y) for each in labels]).reshape(-1, 2))
-        plot.vb.setRange(xRange=(-1.1, 1.1), yRange=(-1.1, 1.1), padding=0)
+        tips = np.array([(each.x, each.y) for each in labels]).reshape(-1, 2)
+        self.label(plot, labels).avoid(np.vstack((tips, 0.85 * tips)), radius=3)
+        plot.vb.setRange(xRange=(-1.15, 1.15), yRange=(-1.1, 1.1), padding=0)

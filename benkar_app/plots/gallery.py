@@ -18,23 +18,25 @@ from benkar_app.plots.saving import as_image, encode_png
 from benkar_app.plots.theme import LIGHT
 
 _WIDTH, _DPI = 760, 200  # 240 dpi across an A4 page
+_MOST_NAMES = 80  # the tree is drawn smaller to name up to so many rows
 
 
 def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes], float] | None]:
     """Each figure's key, caption, PNG encoder and ratio of height to width. None is a pause for the window."""
     ensure_application()
-    lines = len(charts.Profiles.lines(analysis))
+    rows, lines = len(analysis.unit_of_row), len(charts.Profiles.lines(analysis))
     wanted: list[tuple[str, type[Canvas], int, str]] = [
         (
             "histogram",
             charts.Histogram,
             280,
-            _("Each row's largest probability. Above a bin: its agreeing rows, of all its rows."),
+            _("Each row's largest probability. Above a bin: its agreeing rows, of all its rows.")
+            + (" " + _("Counts and shares are weighted.")) * analysis.is_weighted,
         ),
         (
             "dendrogram",
             Dendrogram,
-            440 if len(analysis.unit_of_row) < 60 else 340,
+            (440 if rows <= 40 else 540) if rows <= _MOST_NAMES else 340,
             _("The tree and its cut. The top nodes carry their number and level."),
         ),
         (
@@ -43,7 +45,7 @@ def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes]
             70 + 22 * lines,
             _("How far each class departs from the average, in test values."),
         ),
-        ("plane", Plane, 520, _("The first factorial plane.")),
+        ("plane", Plane, 620, _("The first factorial plane.")),
         ("circle", Circle, 420, _("The correlations of the variables with the first two axes.")),
     ]
     wanted += [
@@ -56,7 +58,8 @@ def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes]
             continue
         canvas = chart(LIGHT)
         canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        canvas.resize(_WIDTH, height)
+        width = max(_WIDTH, 110 + 12 * rows) if key == "dendrogram" and rows <= _MOST_NAMES else _WIDTH
+        canvas.resize(width, height)
         canvas.show()
         canvas.present(analysis)
         yield None
@@ -65,4 +68,4 @@ def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes]
         image = as_image(canvas, _DPI)
         canvas.close()
         shiboken6.delete(canvas)  # now, on this thread: a script has no event loop to do it later
-        yield key, caption, partial(encode_png, image), height / _WIDTH
+        yield key, caption, partial(encode_png, image), height / width

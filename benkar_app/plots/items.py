@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from benkar_app.arrays import Floats
@@ -21,17 +21,20 @@ def plot_font(bold: bool = False) -> QFont:
     return font
 
 
-def elided(text: str, width: float, bold: bool = False) -> str:
+def elided(text: str, width: float, bold: bool = False, middle: bool = False) -> str:
     """A closing “(reversed)” or “=level” stays, since it tells apart names that begin alike."""
     metrics, text = QFontMetricsF(plot_font(bold)), " ".join(text.split())
+    if middle:
+        return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width)
     cut = len(text.partition("=")[0])
     unmarked = len(text[:cut].removesuffix(_("{name} (reversed)").format(name="")))
     if cut == len(text) or metrics.horizontalAdvance(text[unmarked:]) <= 0.65 * width:
         cut = unmarked
-    spare = width - min(metrics.horizontalAdvance(text[cut:]), 0.65 * width)
+    # A short name is not cut to save a letter or two of its level.
+    spare = max(width - min(metrics.horizontalAdvance(text[cut:]), 0.65 * width), min(48, width / 2))
     head = metrics.elidedText(text[:cut], Qt.TextElideMode.ElideRight, spare)
     return head + metrics.elidedText(
-        text[cut:], Qt.TextElideMode.ElideRight, width - metrics.horizontalAdvance(head) + 1
+        text[cut:], Qt.TextElideMode.ElideMiddle, width - metrics.horizontalAdvance(head) + 1
     )
 
 
@@ -56,6 +59,7 @@ class Heading(pg.GraphicsWidget):
 
     def _places(self) -> tuple[list[tuple[float, float, str]], float]:
         x, y, places = (text_width(self.title, True) + 20 if self.title else 0.0), 0.0, []
+        y += 16 * (x - 20 > self.width())  # a long title takes two lines
         for _symbol, _colour, text in self.key:
             text = elided(text, min(200, self.width() - 20))
             if x + (width := text_width(text) + 30) > self.width() + 12 and x:
@@ -72,7 +76,7 @@ class Heading(pg.GraphicsWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor(self.theme.text))
         painter.setFont(plot_font(bold=True))
-        painter.drawText(QPointF(0, 13), elided(self.title, self.width(), bold=True))
+        painter.drawText(QRectF(0, 1, self.width() + 1, 30), Qt.TextFlag.TextWordWrap, self.title)
         painter.setFont(plot_font())
         for (symbol, colour, _text), (x, y, text) in zip(self.key, self._places()[0], strict=True):
             painter.save()
@@ -86,10 +90,11 @@ class Heading(pg.GraphicsWidget):
 
 class Axis(pg.AxisItem):
     names: Sequence[str] = ()
+    percent = whole = False
 
     def __init__(self, side: str, theme: Theme) -> None:
         super().__init__(side, pen=theme.pen(theme.line), textPen=pg.mkPen(theme.muted), maxTickLength=4)
-        self.theme, self.percent, self.whole = theme, False, False
+        self.theme = theme
         self.setStyle(tickFont=plot_font(), maxTickLevel=0, tickAlpha=255)
         self.enableAutoSIPrefix(False)
         self.label.setFont(plot_font())
@@ -109,6 +114,18 @@ class Axis(pg.AxisItem):
         if self.orientation == "left":
             self.setWidth(max(map(text_width, shown), default=0) + 12 + 18 * self.label.isVisible())
 
+    def fit_names(self, plot_width: float) -> None:
+        if self.names:
+            self.set_names(self.names, min(0.58 * plot_width, max(190, plot_width / 3)))
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(low, high)
+        numbered = self.orientation == "left" and self.style["showValues"] and not self.names
+        if numbered and (step := self.tickSpacing(low, high, self.height())[0][0]):
+            needed = 30 + round(max(map(text_width, self.tickStrings([low, high], 1, step))))
+            if needed > (self.fixedWidth or 0):  # it never narrows, so the layout settles
+                self.setWidth(needed)
+
     def resizeEvent(self, event: object = None) -> None:
         super().resizeEvent(event)
         if self.names and self.orientation != "left":
@@ -117,7 +134,11 @@ class Axis(pg.AxisItem):
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         rough = abs(high - low) / max(3, size / (85 if self.orientation == "bottom" else 50)) or 1.0
         unit = 10 ** np.floor(np.log10(rough))
-        step = next(factor * unit for factor in (1, 2, 5, 10) if factor * unit >= rough * 0.8)
+        steps = [factor * unit for factor in (10, 5, 2, 1, 0.5)]
+        step = min(each for each in steps if each >= rough * 0.8)
+        last = min(max(low, high), 1) if self.percent else max(low, high)
+        # One tick alone gives no scale.
+        step = next((each for each in steps if each <= step and last // each - min(low, high) // each >= 2), step)
         return [(max(step, 1) if self.whole else step, 0)]
 
     def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[str]:

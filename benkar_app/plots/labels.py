@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from benkar_app.arrays import Floats, Mask
 from benkar_app.plots.items import elided, plot_font, text_width, to_pixels
@@ -16,10 +16,11 @@ from benkar_app.plots.theme import Theme, faded
 Sides = Sequence[tuple[int, int]]
 # Sides of a point. A step of 2 or more is further off, and gets a line back to the point.
 _NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
-_FAR = [(side * across, down) for across in (1, 0, 2, 3) for side in (1, -1) for down in range(-8, 9)]
+_FAR = [(side * across, down) for across in (1, 0, 2, 3, 4) for side in (1, -1) for down in range(-8, 9)]
 AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(filter(any, _FAR), key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
 CLOSE_BY = AROUND[:36]
-_FOREMOST = 30  # these labels would rather have a line cross another label than be left out
+_STEP = 22  # pixels, sideways
+_FOREMOST = 24  # these labels would rather have a line cross another label than be left out
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
 
 
@@ -44,7 +45,9 @@ class Label:
         # A figure on a bar or in a cell has nowhere else to go, so it makes do with less air.
         roomy = len(self.places) > 1 or self.bold
         half = np.array([text_width(text, self.bold) + 4 * roomy, 14 if roomy else 10]) / 2
-        centres = np.array([x, y]) + np.array(self.places) * (half[0] + self.gap, 4 + self.gap)
+        steps = np.array(self.places)
+        centres = (x, y) + steps * (_STEP, 4 + self.gap)
+        centres[:, 0] += np.sign(steps[:, 0]) * (half[0] + self.gap - _STEP)
         return np.hstack((centres - half, centres + half))
 
 
@@ -96,9 +99,13 @@ class Labels(pg.GraphicsWidget):
             lines = np.hstack((np.minimum(nearest, (x, y)), np.maximum(nearest, (x, y))))
             led = label.is_led(np.abs(nearest - (x, y)).max(axis=1))
             free &= ~(_meet(boxes, marks) | _meet(boxes, taken))
-            tidy = free & ~(_meet(boxes, trails) | (led & _meet(lines, taken)))
-            if tidy.any() or (rank < _FOREMOST and free.any()):
-                box = boxes[place := (tidy if tidy.any() else free).argmax()]
+            crossing = _meet(boxes, trails) | (led & _meet(lines, taken))
+            # Right beside another point, it would be read as that one's name.
+            others = marks[np.abs(ends[:, 0] - (x, y)).max(axis=1) > 1] + (-5, -2, 5, 2)
+            faults = 2 * crossing + (_meet(boxes, others) & label.leads & (self._radius > 1))
+            free &= ~crossing | (rank < _FOREMOST)
+            if free.any():
+                box = boxes[place := np.where(free, faults, 9).argmin()]
                 taken = np.vstack((taken, box))
                 if led[place]:
                     trails = np.vstack((trails, np.tile(np.linspace((x, y), nearest[place], 9)[1:-1], 2)))
@@ -106,14 +113,15 @@ class Labels(pg.GraphicsWidget):
 
     def paint(self, painter: QPainter, *_unused: object) -> None:
         fonts = (plot_font(), plot_font(bold=True))
+        for box, _text, label in self.placed():
+            if label.backed:
+                painter.fillRect(box, faded(self.theme.background, 0.8))
         for box, text, label in self.placed():
             x, y = map(float, to_pixels(self.view, np.array(label.x), np.array(label.y)))
             end = QPointF(min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom()))
             if label.is_led(max(abs(end.x() - x), abs(end.y() - y))):
-                painter.setPen(QColor(self.theme.muted))
+                painter.setPen(QPen(QColor(self.theme.text), 1, Qt.PenStyle.DotLine))  # unlike an arrow
                 painter.drawLine(QPointF(x, y), end)
-            if label.backed:
-                painter.fillRect(box, faded(self.theme.background, 0.8))
             painter.setFont(fonts[label.bold])
             painter.setPen(QColor(label.colour))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

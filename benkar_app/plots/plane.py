@@ -13,7 +13,7 @@ from benkar_app.analysis import geometry
 from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.i18n import N_, _
 from benkar_app.plots.canvas import Canvas
-from benkar_app.plots.items import to_pixels
+from benkar_app.plots.items import elided, to_pixels
 from benkar_app.plots.labels import AROUND, CLOSE_BY, Label
 from benkar_app.plots.theme import Theme, faded
 
@@ -218,24 +218,28 @@ class Plane(Canvas):
             item.setOpacity(1 if self.picked is None else 0.55)
 
     def _labels(self) -> Iterator[Label]:
-        """Of the rows and columns, those that shape the plane most get room first."""
+        """Of the rows and columns, the fewer kind and those that shape the plane most get room first."""
         found, theme, rule = self.map, self.theme, self.options.labels
         if rule == "none":
             return
         for (x, y), name in zip(found.centres[:60].tolist(), self.analysis.class_names, strict=False):
             yield Label(x, y, name, theme.text, True, gap=11, backed=True)
         ranked = sorted((*self._column_labels(), *self._row_labels()), key=lambda pair: -pair[0])
-        yield from (label for _contribution, label in ranked)
-        if self.options.supplementary:
-            for (x, y), name in zip(found.extras[:60].tolist(), found.extra_names, strict=False):
-                yield Label(x, y, name, theme.muted, backed=True)
+        # Supplementary points were asked for, so they go before the lesser rows.
+        labels, first = [label for _contribution, label in ranked], max(20, len(found.columns))
+        yield from labels[:first]
+        extras = self._parts[2]
+        for place in np.argsort(-np.hypot(*extras.T), kind="stable")[:60]:
+            yield Label(extras[place, 0], extras[place, 1], found.extra_names[place], theme.muted, backed=True)
+        yield from labels[first:]
 
     def _column_labels(self) -> Iterator[tuple[float, Label]]:
         found, names = self.map, self.analysis.clean.features
         shown = np.arange(len(names) * self._shows_columns)
         for place in geometry.worth_naming(found.column_merits, self.options.labels, shown, 80):
             x, y = found.columns[place]
-            yield found.column_merits[0][place], Label(x, y, names[place], self.theme.text, True, gap=8, backed=True)
+            label = Label(x, y, names[place], self.theme.text, True, gap=8, backed=True)
+            yield found.column_merits[0][place] + 1 / len(names), label
 
     def _row_labels(self) -> Iterator[tuple[float, Label]]:
         analysis, found, rule = self.analysis, self.map, self.options.labels
@@ -251,7 +255,8 @@ class Plane(Canvas):
         for point, name in zip(points, names, strict=True):
             (x, y), more = found.rows[point], f" (+{found.sizes[point] - 1})" * bool(found.sizes[point] > 1)
             places = AROUND if len(points) <= 60 else CLOSE_BY
-            yield found.row_merits[0][point], Label(x, y, name + more, self.theme.text, places=places, gap=7)
+            label = Label(x, y, elided(name, 175, middle=True) + more, self.theme.text, places=places, gap=7)
+            yield found.row_merits[0][point] + 1 / len(found.rows), label
 
     def _near(self, points: Floats, x: float, y: float) -> Ints:
         """The points at the spot that is nearest to the pointer, if one is within reach."""

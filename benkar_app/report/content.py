@@ -31,8 +31,9 @@ class Report:
     analysis: Analysis
     parts: Collection[str] = tuple(PARTS)
     figures: Sequence[Figure] = ()
-    further: Sequence[Table] = ()  # tables from outside the analysis, such as a comparison
+    further: Sequence[Table] = ()  # the rows of another file
     name: str = ""  # of the analysis, where there are several
+    comparison: Sequence[Table] = ()  # with those
 
     @property
     def specs(self) -> list[Spec]:

@@ -16,6 +16,7 @@ from openpyxl.drawing.image import Image
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
+from openpyxl.worksheet.pagebreak import Break
 
 from benkar_app.analysis import answers, methods, wording
 from benkar_app.analysis.result import Analysis
@@ -29,6 +30,7 @@ MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _font = partial(Font, name="Calibri", size=11)
 _TITLE, _BOLD, _NOTE = _font(bold=True, size=14), _font(bold=True), _font(italic=True, color="555555")
 _HEADER = PatternFill("solid", fgColor="DCE6F1")
+_ROWS_ON_A_PAGE = 50
 _NUMBER, _TEXT = Alignment(horizontal="right"), Alignment(horizontal="left", indent=1)
 _WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
 
@@ -45,7 +47,7 @@ def write_excel(path: Path, report: Report, progress: Progress) -> None:
         contents, entries = _new_sheet(book, _("Contents")), []
         if report.figures:
             entries.append((_write_figures(book, report.figures), _("The plots, as pictures.")))
-        sources: list[Spec | Table] = [*report.specs, *report.further]
+        sources: list[Spec | Table] = [*report.specs, *report.comparison, *report.further]
         for source in sources:
             progress.check()
             table = source if isinstance(source, Table) else source.build(report.analysis)
@@ -122,7 +124,7 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
     line(_("Between / total"), benkar.between_share)
     for kind, question in answers.QUESTIONS.items():
         if kind != "chance" and (said := answers.answer(analysis, kind)):
-            block(_(question), [*said, _(answers.HOW[kind])])
+            block(_(question), [*said, answers.how(analysis, kind)])
     lines.append([])
     for name, value in methods.setting_lines(analysis):
         line(name, value)
@@ -154,11 +156,14 @@ def _write_prose(sheet: Any, lines: list[list[Any]]) -> None:
 
 
 def _write_figures(book: Workbook, figures: Sequence[Figure]) -> str:
-    sheet, row = _new_sheet(book, _("Figures")), 1
+    sheet, row, page_top = _new_sheet(book, _("Figures")), 1, 1
     sheet.sheet_view.showGridLines = False
     for figure in figures:
         image = Image(io.BytesIO(figure.png()))
         image.width, image.height = 760, round(760 * figure.aspect)
+        if row + image.height // 18 - page_top > _ROWS_ON_A_PAGE:
+            sheet.row_breaks.append(Break(id=row - 1))
+            page_top = row
         sheet.append([_cell(sheet, figure.caption, font=_BOLD)])
         sheet.add_image(image, f"A{row + 1}")
         for _row in range(rows := image.height // 18 + 2):

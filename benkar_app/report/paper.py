@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Literal
 
 from benkar_app.analysis import answers, methods, wording
@@ -11,11 +11,17 @@ from benkar_app.analysis.tables.model import Table
 from benkar_app.i18n import _
 from benkar_app.report.content import Figure, Report, xml_safe
 
-_MOST_LINES, _MOST_COLUMNS = 60, 24  # a larger table belongs in the workbook
+_MOST_LINES, _MOST_COLUMNS = 100, 24  # a larger table belongs in the workbook
 _LINE, _PADDING = 104, 2.5  # the letters across a page, and those that a cell's margins take
 _BOLD = 1.25  # how much wider a header's letters are
+_CLASSES = ("classes", "dendrogram", "portraits", "profiles", "averages", "probabilities", "crossing")
 _ABRIDGED = {"columns", "rows", "intervals", "eigenvalue_intervals"}  # their first columns say enough
 _SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "eigenvalue_intervals", "scan", "information"}
+
+
+def _breadth(word: str) -> float:
+    """In letters. Greek ones and capitals are wider."""
+    return len(word) * (1 if word.isascii() else 1.12) + 0.4 * sum(map(str.isupper, word))
 
 
 @dataclass(frozen=True)
@@ -54,11 +60,12 @@ class Grid:
     def needs(self) -> list[float]:
         """The letters that each column must have room for."""
 
-        def longest_word(*cells: str) -> int:
-            return max(map(len, " ".join(cells).split()), default=0)
+        def longest_word(*cells: str) -> float:
+            words = " ".join(cells).split()
+            return max(map(_breadth, words), default=0)
 
         columns = zip(*self.cells, strict=True)
-        needs = [min(18, max(_BOLD * longest_word(head), longest_word(*body))) + _PADDING for head, *body in columns]
+        needs = [min(20, max(_BOLD * longest_word(head), longest_word(*body))) + _PADDING for head, *body in columns]
         return [needs[0] + 2 * bool(self.colours), *needs[1:]]
 
 
@@ -68,6 +75,11 @@ Block = Text | Grid | Figure
 def blocks(report: Report) -> Iterator[Block]:
     for block in _Outline(report).write():
         yield Text(block.style, xml_safe(block.text)) if isinstance(block, Text) else block
+
+
+def _headed(heading: str, *parts: Iterator[Block]) -> list[Block]:
+    content = list(chain(*parts))
+    return [Text("heading", heading), *content] if content else []
 
 
 class _Outline:
@@ -85,31 +97,17 @@ class _Outline:
         yield from (Text("body", text) for text in wording.explanation(analysis) + wording.advice(analysis))
         yield from self.show("histogram")
         few_rows = len(analysis.unit_of_row) <= _MOST_LINES and analysis.is_contingency
-        sections = {
-            _("The classes"): (
-                "classes",
-                "dendrogram",
-                "portraits",
-                "profiles",
-                "averages",
-                "probabilities",
-                "crossing",
-            ),
-            _("The map"): ("plane", "circle", "eigenvalues", "columns", *["rows"] * few_rows),
-        }
-        for heading, keys in sections.items():
-            if content := list(self.show(*keys)):
-                yield from (Text("heading", heading), *content)
+        yield from _headed(_("The classes"), self.show(*_CLASSES, *["assignments"] * few_rows))
+        yield from _headed(_("Compared with the other analyses"), *map(self.table, self.report.comparison))
+        yield from _headed(_("The map"), self.show("plane", "circle", "eigenvalues", "columns", *["rows"] * few_rows))
         answered = {kind: said for kind in answers.QUESTIONS if (said := answers.answer(analysis, kind))}
         if answered and "validation" in self.report.parts:
             yield Text("heading", _("Validation"))
             for kind, said in answered.items():
                 yield Text("subheading", _(answers.QUESTIONS[kind]))
-                yield from (Text("body", _(answers.HOW[kind])), Text("body", " ".join(said)))
+                yield from (Text("body", answers.how(analysis, kind)), Text("body", " ".join(said)))
                 yield from self.show(f"{kind}_plot", *(key for key in BY_KIND[kind] if key in _SHORT))
-        yield from [Text("heading", _("Further results"))] * bool(self.report.further)
-        for table in self.report.further:
-            yield from self.table(table)
+        yield from _headed(_("Further results"), *map(self.table, self.report.further))
         yield Text("heading", _("Methods"))
         yield Text("body", methods.paragraph(analysis))
         yield from (Text("bullet", line) for line in wording.left_out(analysis))
@@ -131,7 +129,9 @@ class _Outline:
     def table(self, table: Table, abridged: bool = False) -> Iterator[Block]:
         self.table_count += 1
         yield Text("caption", _("Table {number}. {text}").format(number=self.table_count, text=table.title))
-        columns, lines = table.columns[: 10 if abridged else _MOST_COLUMNS], slice(0, _MOST_LINES)
+        lines = slice(0, _MOST_LINES)
+        filled = [each for each in table.columns if not each.format or any(v is not None for v in each.take(lines))]
+        columns = (filled or table.columns)[: 10 if abridged else _MOST_COLUMNS]
         cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
         grid = Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
@@ -139,5 +139,5 @@ class _Outline:
         for part in parts[:-1]:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]
-        cut = len(table) > _MOST_LINES or 1 + sum(len(part.numeric) - 1 for part in parts) < len(table.columns)
+        cut = len(table) > _MOST_LINES or 1 + sum(len(part.numeric) - 1 for part in parts) < len(filled)
         yield Text("note", table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)

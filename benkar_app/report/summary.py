@@ -41,7 +41,7 @@ def summary(analysis: Analysis, asked: Iterable[Kind] = (), further: Iterable[Ta
     for kind, question in answers.QUESTIONS.items():
         said = answers.answer(analysis, kind) or ([obstacle(analysis, kind)] if kind in asked else [])
         if kind != "chance" and said:
-            blocks.append([_(question), *wrapped(said + [_(answers.HOW[kind])] * (kind == "svm"))])
+            blocks.append([_(question), *wrapped(said + [answers.how(analysis, kind)] * (kind == "svm"))])
     blocks += [[table.title, table.reading] for table in further]
     notes = [_("Notes: {text}").format(text=note) for note in analysis.dataset.notes]
     blocks.append(wrapped(wording.left_out(analysis) + notes))

@@ -53,6 +53,16 @@ def by_counts(table: Floats, mid_p: bool) -> Departures:
     return Departures(inside, overall, values)
 
 
+def by_ratio(values: Floats, totals: Floats, counts: Floats, classes: Ints, k: int) -> Departures:
+    """A further column of a contingency table, against the rows' `totals`. Rows where it is NaN are left out."""
+    weights = counts * ~np.isnan(values)
+    table = np.column_stack([np.bincount(classes, weights * np.nan_to_num(each), k) for each in (values, totals)])
+    ratios = table[:, :1] / np.where(table[:, 1:] > 0, table[:, 1:], np.nan)
+    return Departures(
+        ratios, table[:, :1].sum(axis=0) / table[:, 1].sum(), by_counts(table.astype(float), False).test_values[:, :1]
+    )
+
+
 def _log_tail(count: float, size: float, marked: float, total: float, above: bool, mid_p: bool) -> float:
     """log P(X ≥ count) or log P(X ≤ count). In logarithms, because large tables give tails far below 1e-308."""
 

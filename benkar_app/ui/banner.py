@@ -1,5 +1,6 @@
 """The strip under the tabs: a problem and how to mend it, word that a result is out of date, or an offer."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -16,7 +17,7 @@ from benkar_app.errors import InputError
 from benkar_app.i18n import _
 from benkar_app.plots.theme import blend
 from benkar_app.stats.recipe import Method
-from benkar_app.ui.appearance import theme
+from benkar_app.ui.appearance import preferences, theme
 from benkar_app.ui.dialogs.form import as_typed
 from benkar_app.ui.dialogs.recoding import cut_into_bands, map_answers
 from benkar_app.ui.session import Session
@@ -33,7 +34,7 @@ class Banner(QFrame):
         self.text, self.buttons = label(), list[QPushButton]()
         self._row = row((self.text, 1), margin=8)
         self._showing: object = None
-        self._declined: set[object] = set()
+        self._declined = str(preferences().value("declined", "")).split()
         self.setLayout(self._row)
         self.setObjectName("banner")
         self.hide()
@@ -42,7 +43,7 @@ class Banner(QFrame):
     def refresh(self) -> None:
         session = self.session
         stale = bool(session.history and session.shown and not session.analysis and not session.is_running)
-        offer = next((each for each in self._offers() if (session.dataset.source, each[0]) not in self._declined), None)
+        offer = next((each for each in self._offers() if self._mark(each[0]) not in self._declined), None)
         showing, problem = session.problem or stale or (offer and offer[0]), session.problem
         self.setVisible(bool(showing))
         if showing == self._showing or not showing:
@@ -79,7 +80,9 @@ class Banner(QFrame):
         if constant := constant_column(session.table, settings):
             yield constant[1], {_("Leave the column out"): partial(give_role, session, [constant[0]], "ignored")}
         describing = [session.dataset[name] for name in (settings.supplementary or ())[:50]]
-        for name, codes in likely_missing_codes([each for each in describing if not each.is_categorical]).items():
+        for name, codes in likely_missing_codes(
+            [each for each in describing if each.kind == "category" or not each.is_categorical]
+        ).items():
             text = _("“{column}” holds {codes}, far off its other values. Does that stand for “no answer”?")
             declare = partial(edits.declare_missing, codes={name: codes})
             remedies: Remedies = {_("Treat as missing"): partial(session.edit, _("Missing codes"), declare)}
@@ -128,8 +131,13 @@ class Banner(QFrame):
         if session.shown:  # before the first Run, the user may still be choosing variables
             session.run()
 
+    def _mark(self, text: str) -> str:
+        """A digest, so that the preferences keep nothing of the data."""
+        return hashlib.sha1(ascii((self.session.dataset.source, text)).encode()).hexdigest()[:12]
+
     def _decline(self, text: str) -> None:
-        self._declined.add((self.session.dataset.source, text))
+        self._declined = [*self._declined[-200:], self._mark(text)]
+        preferences().setValue("declined", " ".join(self._declined))
         self.refresh()
 
     def _remedies(self, problem: InputError) -> Remedies:

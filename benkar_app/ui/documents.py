@@ -191,9 +191,9 @@ class Documents:
 
     def export(self) -> None:
         session, analyses = self.session, self.session.named_results()
-        further = [comparing.side_by_side(analyses)] if len(analyses) > 1 else []
+        tables = [comparing.side_by_side(analyses)] if len(analyses) > 1 else []
         mine = session.plan.name
         for name, other in analyses.items():
             if name != mine:
-                further += [comparing.described(name, other), comparing.crossed((mine, name), analyses[mine], other)]
-        export_dialog(self.window, session, further + ([] if session.new_rows is None else [session.new_rows]))
+                tables += [comparing.described(name, other), comparing.crossed((mine, name), analyses[mine], other)]
+        export_dialog(self.window, session, tables, [] if session.new_rows is None else [session.new_rows])

@@ -130,6 +130,10 @@ class Session(Editing):
         """Beside classes made elsewhere, as many of BENKAR's own."""
         if analysis := self.analysis:
             self._wanted.add((self.current, "classes"))  # for the silhouettes
+            if self.plan.name == _("Analysis {number}").format(number=1) and len(self.study.plans) == 1:
+                self.commit(
+                    self.study.with_plan(replace(self.plan, name=analysis.settings.partition)), _("Rename analysis")
+                )
             self.add_plan(replace(analysis.settings, partition="", classes=analysis.k, styles=()), _("BENKAR's tree"))
             self._wanted.add((self.current, "classes"))
             self.run()

@@ -14,6 +14,7 @@ import pytest
 
 from benkar_app import InputError
 from benkar_app.analysis import running, wording
+from benkar_app.analysis.answers import answer
 from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import ClassStyle, Settings
 from benkar_app.analysis.study import Plan, Project, Study, load_project, save_project
@@ -22,7 +23,7 @@ from benkar_app.analysis.validation import validate
 from benkar_app.data import edits
 from benkar_app.data.reading import read
 from benkar_app.progress import Progress
-from tests.support import INPUTS
+from tests.support import INPUTS, quick
 
 
 def sample_project():
@@ -192,3 +193,14 @@ def test_a_stored_result_opens_even_if_a_later_version_doubts_one_of_its_values(
         save_project(tmp_path / "p.benkar", Project(study, {0: stored}), Progress())
     opened = load_project(tmp_path / "p.benkar", Progress()).results[0]
     assert np.array_equal(opened.classes, stored.classes) and opened.clean.values.max() == 99
+
+
+def test_the_machine_learns_a_contingency_table_by_its_profiles_and_a_stored_one_keeps_its_numbers():
+    rng = np.random.default_rng(0)
+    profiles = np.array([[6, 3, 1], [1, 3, 6], [3, 6, 1]] * 20) / 10
+    analysis = quick(rng.poisson(rng.lognormal(6.5, 1.2, (60, 1)) * profiles) + 1, classes=3, validate="svm")
+    assert analysis.is_contingency and analysis.learning.means[0] == pytest.approx(1)
+    (check,) = analysis.checks
+    stored = replace(check, conditions={name: value for name, value in check.conditions.items() if name != "profiles"})
+    assert "It learned from the raw counts." in answer(analysis.with_checks((stored,)), "svm")
+    assert run(analysis.dataset, replace(analysis.settings, rows_are="respondents"), analysis).learning is None

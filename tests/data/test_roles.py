@@ -298,3 +298,12 @@ def test_another_method_keeps_the_roles_that_it_can_take():
     settings = Settings().settled(dataset)
     assert settings.with_method("mca", dataset).roles() == settings.roles()
     assert Settings(method="mca").settled(dataset).with_method("ca", dataset) == settings
+
+
+def test_a_code_among_words_is_asked_about_and_can_be_declared():
+    frame = named(RNG.choice(["Shop", "Market", "Online"], (80, 3)))
+    frame.iloc[[2, 7], 1] = "99"
+    with pytest.raises(InputError, match="“Q2” holds 99 in row 3"):
+        quick(frame)
+    assert [entry["name"] for entry in quick(frame, missing=[99]).set_aside] == ["3", "8"]
+    assert "Q2=99" in quick(frame, missing=[]).clean.features

@@ -9,7 +9,7 @@ from scipy.stats import hypergeom, norm
 from benkar_app.analysis import meaning, wording
 from benkar_app.analysis.tables.classes import node_table
 from benkar_app.stats.description import by_counts
-from tests.support import counts, frame_of, quick, ratings, reference
+from tests.support import counts, frame_of, named, quick, ratings, reference
 
 
 def values_by_class(analysis):
@@ -101,3 +101,15 @@ def test_the_likeliest_count_is_no_departure():
     # One medal in the whole table: that a small class lacks it has a probability of 0.98.
     values = by_counts(np.array([[0.0, 7], [1, 352]]), mid_p=False).test_values
     assert values[:, 0].tolist() == [0, 0]
+
+
+def test_a_supplementary_count_is_described_by_its_ratio_to_the_table():
+    frame = named(counts(0, 12, 5))
+    analysis = quick(frame, supplementary=["Q5"], classes=3)
+    sums = frame.groupby(analysis.classes).sum()
+    extra, active = sums.Q5.to_numpy(), sums.iloc[:, :4].sum(axis=1).to_numpy()
+    lines = analysis.table("test_values").query("Variable == 'Q5'")
+    assert_allclose(lines["In the class"], 100 * extra / active)
+    law = hypergeom(extra.sum() + active.sum(), extra.sum(), extra + active)
+    expected = np.where(extra > law.mean(), norm.isf(law.sf(extra - 1)), norm.ppf(law.cdf(extra)))
+    assert_allclose(lines["Test value"], expected, rtol=1e-6)

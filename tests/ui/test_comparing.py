@@ -36,7 +36,7 @@ def test_classes_from_elsewhere_are_two_clicks_from_a_comparison(user):
 
     user.command("export", user.folder / "report.docx")
     user.press("OK")
-    assert any("Classes in words: Analysis 1" in each.text for each in Document(user.path).paragraphs)
+    assert any("Classes in words: cluster" in each.text for each in Document(user.path).paragraphs)
 
 
 def test_running_the_checks_shows_one_that_runs(user):

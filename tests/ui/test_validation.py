@@ -96,7 +96,9 @@ def test_two_analyses_are_compared(user):
     page = user.page("Compare analyses")
     verdicts = page.verdicts.view.table.to_frame()
     assert verdicts["Analysis"].tolist() == ["Analysis 1", "Four questions"]
-    assert "Four questions: Αξιοθέατα, Νυχτερινή ζωή, Ασφάλεια, Φιλικότητα (48 rows × 4" in page.verdicts.reading.text()
+    about = page.verdicts.reading.text().splitlines()[1]
+    assert about.startswith(f"Four questions: {user.window.side.headline.text()}. (48 rows × 4")
+    assert about.endswith("Αξιοθέατα, Νυχτερινή ζωή, Ασφάλεια, Φιλικότητα)")
     assert verdicts["Chance level"].notna().all()
     assert "Adjusted Rand index" in page.crossed.reading.text()
     user.choose("Analysis", "Analysis 1")

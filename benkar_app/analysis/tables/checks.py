@@ -250,7 +250,7 @@ def scan(analysis: Analysis) -> Built:
     ]
     if analysis.hierarchy:
         return reading, columns
-    return tip("silhouette"), [column for column in columns if not np.isnan(column.values).all()]
+    return _("The figures of these classes."), [column for column in columns if not np.isnan(column.values).all()]
 
 
 @section.table("information", N_("Mutual information"), relations)

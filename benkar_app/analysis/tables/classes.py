@@ -35,13 +35,22 @@ def _which(analysis: Analysis) -> str:
     return _("These are the {name} classes.").format(name=analysis.settings.describe.upper())
 
 
+def _on_ratios(analysis: Analysis) -> str:
+    text = " " + _("A supplementary count is given as a percentage of the active columns' total.")
+    return text * any(meaning.is_count(analysis, each) for each in meaning.describing_variables(analysis)[0])
+
+
 @section.table("portraits", N_("Classes in words"))
 def portraits(analysis: Analysis) -> Built:
     classes, sentences = meaning.described_classes(analysis), meaning.class_sentences(analysis)
-    most = 60 if len(classes) <= 60 else 12  # of a short table, every class is listed
-    for number in np.flatnonzero(np.bincount(classes) <= most) if analysis.settings.id else ():
-        names = analysis.clean.labels.take(np.flatnonzero(classes == number)).to_pylist()
-        sentences[number] += " " + _("Members: {names}.").format(names=", ".join(names))
+    named = analysis.settings.id and analysis.dataset[analysis.settings.id].kind != "number"
+    for number in range(analysis.k) if analysis.settings.id else ():
+        rows, wording = np.flatnonzero(classes == number), _("Members: {names}.")
+        letters = sum(map(len, analysis.clean.labels.take(rows[:41]).to_pylist()))
+        if len(rows) > (40 if named and len(classes) <= 100 and letters <= 300 else 12):
+            rows, wording = meaning.members(analysis)[number][0] if named else rows[:0], _("Most typical: {names}.")
+        if len(rows):
+            sentences[number] += " " + wording.format(names=", ".join(analysis.clean.labels.take(rows).to_pylist()))
     return _("Each class by its strongest test values.") + " " + _which(analysis), [
         class_column(analysis, _("Class")),
         *size_columns(analysis, meaning.described_units(analysis)),
@@ -54,12 +63,13 @@ def averages(analysis: Analysis) -> Built:
     found = meaning.description(analysis)
     values = np.vstack((found.departures.inside, found.departures.overall)) * np.where(found.is_share, 100, 1)
     names = [name + " (%)" * bool(share) for name, share in zip(found.features, found.is_share, strict=True)]
-    style = Format(1 if found.is_share.all() else 2)
+    style, lines = Format(1 if found.is_share.all() else 2), found.unmirrored
     reading = _("Each class's means and percentages, beside those of all the rows.")
-    return f"{reading} {_which(analysis)}", [
-        texts(_("Variable"), names),
+    reading += (" " + _("Of two answers, one is shown.")) * (len(lines) < len(names))
+    return f"{reading}{_on_ratios(analysis)} {_which(analysis)}", [
+        texts(_("Variable"), names, lines),
         *(
-            numbers(title, line, style)
+            numbers(title, line, style, lines)
             for title, line in zip([*analysis.class_names, _("Overall")], values, strict=True)
         ),
     ]
@@ -76,7 +86,7 @@ def test_values(analysis: Analysis) -> Built:
         "Beyond ±2, a class differs from a random draw of rows. The active variables built the classes, so their "
         "test values only describe, and they get no p."
     )
-    return f"{reading} {_which(analysis)}", [
+    return f"{reading}{_on_ratios(analysis)} {_which(analysis)}", [
         class_column(analysis, _("Class"), classes),
         texts(_("Variable"), found.features, features),
         numbers(_("Test value"), values[classes, features], TWO, tip=tip("v")),

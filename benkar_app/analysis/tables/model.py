@@ -204,6 +204,9 @@ class Spec:
         reading, columns = self.builder(analysis)
         if analysis.is_weighted and any(column.format and column.format.grouped for column in columns):
             reading += " " + _("Counts and shares are weighted.")
+        kept = analysis.space.kept.shape[1]
+        if kept < len(analysis.eigenvalues) and any(column.title == _("Between / total") for column in columns):
+            reading += " " + _("The total is the inertia on the {count} axes that were kept.").format(count=kept)
         if analysis.settings.partition and any(column.title.startswith("FACOR") for column in columns):
             reading += " " + labelings(analysis)
         return Table(self.title, reading, columns, analysis.clean.rows if self.per_row else None)

@@ -26,13 +26,13 @@ def stem_of(session: Session) -> str:
     return source.stem if source else "BENKAR"
 
 
-def export_dialog(parent: QWidget, session: Session, further: Sequence[Table]) -> None:
+def export_dialog(parent: QWidget, session: Session, comparison: Sequence[Table], further: Sequence[Table]) -> None:
     kinds = {
         ".xlsx": _("Excel workbook: every table"),
         ".docx": _("Word document: a short paper"),
         ".pdf": _("PDF: a short paper"),
     }
-    titles = [*map(_, PARTS.values()), *[_("Comparison and new rows")] * bool(further)]
+    titles = [*map(_, PARTS.values()), *[_("Comparison and new rows")] * bool(comparison or further)]
     name = session.plan.name if len(session.study.plans) > 1 else ""
     kind, parts = combo(kinds), Ticks(titles, titles)
     fill(kind, kinds, preferences().value("report"))
@@ -47,7 +47,10 @@ def export_dialog(parent: QWidget, session: Session, further: Sequence[Table]) -
             export.check_target(path, analysis.dataset.source)
             preferences().setValue("report", path.suffix.lower())
             chosen = [key for place, key in enumerate(PARTS) if place in places]
-            start_export(session, path, Report(analysis, chosen, (), further if len(PARTS) in places else (), name))
+            report = Report(analysis, chosen, name=name)
+            if len(PARTS) in places:
+                report = replace(report, further=further, comparison=comparison)
+            start_export(session, path, report)
 
     text = _("The verdict and the settings are always included.")
     form = Form(

@@ -58,7 +58,7 @@ def rename_column(parent: QWidget, session: Session, old: str) -> None:
 
 
 def missing_codes(parent: QWidget, session: Session, chosen: list[str]) -> None:
-    names = _numeric(session)
+    names = [each.name for each in session.dataset.variables if each.holds_codes and each.name != session.settings.id]
     ticks = Ticks(names, chosen or session.settings.columns or ())
     codes = QLineEdit(
         as_typed(sorted({code for name in ticks.names() for code in session.dataset[name].missing_codes}))

@@ -43,7 +43,7 @@ class DataTab(Tab):
         session.opened.connect(self._opened)
         session.selection_changed.connect(self._selection_changed)
         self.variables.selectionModel().currentRowChanged.connect(self._reveal)
-        hint = label(_("Tick the variables that should build the classes."), muted=True)
+        hint = label(_("Tick those that should build the classes. Shift-click selects several."), muted=True)
         hint.setMinimumHeight(self.rows_shown.sizeHint().height())
         bar = row(captioned(_("Show"), self.rows_shown), STRETCH, self.found, self.find_box)
         parts = ((holding(column(hint, (self.variables, 1))), 470), (holding(column(bar, (self.grid, 1))), 610))

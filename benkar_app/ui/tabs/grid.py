@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QWidget
 
-from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.result import DESCRIBES, Analysis
 from benkar_app.analysis.tables.evaluation import row_results
 from benkar_app.analysis.tables.model import Column, Table, data_column
 from benkar_app.data import edits
@@ -134,11 +134,7 @@ class DataGrid(TableView):
     def reason(self, row: int) -> str:
         if self._clean is not None and (place := self._clean.reason_of_row[row]) >= 0:
             return self._reasons[place]
-        return (
-            _("supplementary, used only to describe the classes")
-            if self.dataset is not None and self.dataset.row_use[row] == RowUse.SUPPLEMENTARY
-            else ""
-        )
+        return _(DESCRIBES) if self.dataset is not None and self.dataset.row_use[row] == RowUse.SUPPLEMENTARY else ""
 
     def refresh(self, only: np.ndarray | None) -> None:
         session = self.session

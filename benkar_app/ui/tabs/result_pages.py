@@ -138,8 +138,8 @@ class MeaningPage(Page):
 class ComparisonPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.verdicts, self.crossed, self.note = TablePanel(session), TablePanel(session), label()
-        self.verdicts.view.wrapping, self.verdicts.view.lines_in_view = 1, 6
+        self.verdicts, self.crossed = (TablePanel(session, answers=True) for _table in range(2))
+        self.note, self.verdicts.view.lines_in_view = label(), 6
         self.boxes = [combo({}, self._cross, letters=18) for _side in range(2)]
         hint = label(_("Click a count to select its rows."), muted=True)
         self.pair = holding(row(captioned(_("Cross"), self.boxes[0]), captioned(_("with"), self.boxes[1]), (hint, 1)))

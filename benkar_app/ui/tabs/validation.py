@@ -56,9 +56,9 @@ class ValidationPage(QWidget):
         self.findings, self._filler = split(f"check-{kind}", (self.plot, 220), (self.table, 200), down=True), QWidget()
         self._pair_boxes = [captioned(*each) for each in zip((_("Between"), _("and")), self.pair, strict=False)]
         bar = row(*self._boxes.values(), *self._pair_boxes, self.start, self.every_k, STRETCH)
-        question, how = label(_(answers.QUESTIONS[kind]), 1.35, bold=True), label(_(answers.HOW[kind]), muted=True)
+        question, self.how = label(_(answers.QUESTIONS[kind]), 1.35, bold=True), label(muted=True)
         said = (self.answer, self.notes, row(self.own_tree, STRETCH))
-        self.setLayout(column(question, how, bar, *said, (self.findings, 1), (self._filler, 1), margin=8))
+        self.setLayout(column(question, self.how, bar, *said, (self.findings, 1), (self._filler, 1), margin=8))
         self._analysis: Analysis | None = None
 
     def _start(self) -> None:
@@ -101,6 +101,7 @@ class ValidationPage(QWidget):
         )
         self.own_tree.setVisible(bool(obstacle and not self.pair and session.analysis and analysis.hierarchy is None))
         self.answer.setText(_("Working…") if busy else obstacle or "".join(said[:1]))
+        self.how.setText(answers.how(analysis, kind))
         self.notes.setText(" ".join(said[1:]))
         for widget, shown in ((self.notes, len(said) > 1), (self.findings, bool(said)), (self._filler, not said)):
             widget.setVisible(shown)

@@ -139,7 +139,7 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         model: Any = index.model()
-        if index.column() == SHAPE and (counts := model.dataset.variables[index.row()].histogram).any():
+        if index.column() == SHAPE and (counts := model.dataset.without_totals[index.row()].histogram).any():
             area = QRectF(option.rect).adjusted(5, 4, -5, -3)  # type: ignore[attr-defined]
             selected = model.view.selectionModel().isSelected(index)
             step, colour = area.width() / len(counts), QColor(theme().background if selected else theme().muted)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from benkar_app.paths import RESOURCES
 from benkar_app.plots.theme import DARK, blend
 from benkar_app.ui.appearance import preferences, theme
 
@@ -68,11 +69,15 @@ def button(text: str, action: Callable[[], object], primary: bool = False) -> QP
 
 
 def outline_ticks(widget: QWidget) -> None:
-    """Qt draws an empty tick box in black, which a dark theme hides."""
+    """Qt draws a tick box's frame in black, which a dark theme hides."""
     if theme() is DARK:
         size = "width: 12px; height: 12px"
         widget.setObjectName("ticks")  # so that the rule spares the drop-down lists inside it
-        widget.setStyleSheet(f"#ticks::indicator:unchecked {{ border: 1px solid {DARK.muted}; {size} }}")
+        tick = (RESOURCES / "icons" / "tick.svg").as_posix()
+        widget.setStyleSheet(
+            f"#ticks::indicator {{ border: 1px solid {DARK.muted}; {size} }}"
+            f'#ticks::indicator:checked {{ image: url("{tick}") }}'
+        )
 
 
 def check_box(text: str, checked: bool, action: Callable[[], object]) -> QCheckBox:

@@ -210,8 +210,9 @@ class TableView(QTableView):
         sample = np.linspace(0, len(table) - 1, min(len(table), 40 if len(table.columns) < 60 else 4)).astype(np.intp)
         width = 0
         for place, source in enumerate(table.columns[:300]):
-            width = max(self._room_for(place, source.shown(sample)), metrics.size(0, _header(source)).width() + 20)
-            self.setColumnWidth(place, min(width, self.widest(place)))
+            width = self._room_for(place, source.shown(sample))
+            header = min(metrics.size(0, _header(source)).width() + 20, 440)
+            self.setColumnWidth(place, max(header, min(width, self.widest(place))))
         tall = any("\n" in _header(source) for source in table.columns[:300])
         self.horizontalHeader().setFixedHeight((1 + tall) * metrics.height() + 8)
         ends_in_prose = width > 270 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS
@@ -327,9 +328,10 @@ class TableView(QTableView):
 class TablePanel(QWidget):
     """A table under its title and the sentence on how to read it."""
 
-    def __init__(self, session: Session, heading: QWidget | None = None) -> None:
+    def __init__(self, session: Session, heading: QWidget | None = None, answers: bool = False) -> None:
+        """With `answers`, that sentence is a result, and is not played down."""
         super().__init__()
-        self.view, self.title, self.reading = TableView(session), label(size=1.15, bold=True), label(muted=True)
+        self.view, self.title, self.reading = TableView(session), label(size=1.15, bold=True), label(muted=not answers)
         self.copy_button = button(_("Copy table"), partial(self.view.copy, whole=True))
         self.head = row(*((heading, None) if heading else ((self.title, 1),)), self.copy_button)
         self.setLayout(column(self.head, self.reading, (self.view, 1)))
