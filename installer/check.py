@@ -14,8 +14,9 @@ import zipfile
 from pathlib import Path
 
 import psutil
-from build import BUILD, DEB, ROOT, SETUP, UV, call, fresh, windows_path, wine_settings
 from PIL import ImageGrab
+
+from build import BUILD, DEB, ROOT, SETUP, UV, call, fresh, windows_path, wine_settings
 
 
 def expect(condition: object, what: str) -> None:
@@ -83,18 +84,35 @@ def use_the_command(benkar: list[object], folder: Path, **environment: str) -> N
         )
 
 
-def use_the_window(program: list[object], picture: str, **environment: str) -> None:
-    def windows() -> list[str]:
-        command = ["xdotool", "search", "--onlyvisible", "--name", "personality.csv"]
-        return subprocess.run(command, capture_output=True, text=True, check=False).stdout.split()
+def windows_called(name: str) -> list[str]:
+    command = ["xdotool", "search", "--onlyvisible", "--name", name]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.split()
 
+
+def export_from_the_window(target: Path, typed: object) -> None:
+    """The window lays out a PDF in a second process, which a frozen build must be able to start."""
+    (window,) = windows_called("personality.csv")
+    for key in ("ctrl+e", "Return"):
+        before = set(windows_called("^Export"))
+        call("xdotool", "windowfocus", "--sync", window, "key", key)
+        expect(wait_for(lambda before=before: set(windows_called("^Export")) - before), f"{key} opens a dialog")
+        window = (set(windows_called("^Export")) - before).pop()
+        time.sleep(2)
+    call("xdotool", "windowfocus", "--sync", window, "type", typed)
+    call("xdotool", "key", "Return")
+    expect(wait_for(target.exists) and target.read_bytes().count(b"/Type /Page\n") > 4, "the window's PDF report")
+
+
+def use_the_window(program: list[object], picture: str, spelled=str, **environment: str) -> None:
+    report = fresh(BUILD / "check" / "window") / "report.pdf"
     private = {name: str(BUILD / "check" / "home") for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME")}
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     process = subprocess.Popen([*map(str, program), "--example"], env=os.environ | private | environment, **pipes)
     try:
-        expect(wait_for(windows), "the window opens on the example")
+        expect(wait_for(lambda: windows_called("personality.csv")), "the window opens on the example")
         time.sleep(8)
         ImageGrab.grab().save(BUILD / "check" / picture)
+        export_from_the_window(report, spelled(report))
         expect(process.poll() is None, "the window stays open")
     finally:
         process.kill()
@@ -134,7 +152,7 @@ def windows(work: Path) -> None:
         )
         complete_wine(prefix / "drive_c/windows/system32", folder)
         use_the_command(["wine", folder / "benkar.exe"], work, **settings)
-        use_the_window(["wine", folder / "benkarw.exe"], "windows.png", **settings)
+        use_the_window(["wine", folder / "benkarw.exe"], "windows.png", windows_path, **settings)
         call("wine", folder / "uninstall-benkar.exe", "/S", **settings)
         expect(
             wait_for(lambda: [path.name for path in folder.iterdir()] == ["δικό μου.txt"]),
