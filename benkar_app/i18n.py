@@ -45,13 +45,14 @@ def local(digits: str) -> str:
     return digits.translate(_SWAP) if _State.decimal == "," else digits
 
 
+def written(number: Any, style: str) -> str:
+    """In this format, with the user's marks, and with a half rounded away from zero as Excel does."""
+    return local(format(number * (1 + 1e-14) if isinstance(number, float) and abs(number) < 1e9 else number, style))
+
+
 class _Formatter(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        return (
-            format(value, format_spec)
-            if isinstance(value, str) or not format_spec
-            else local(format(value, format_spec))
-        )
+        return format(value, format_spec) if isinstance(value, str) or not format_spec else written(value, format_spec)
 
 
 class _Message(str):

@@ -4,6 +4,7 @@ import string
 
 import pytest
 
+from benkar_app.analysis.tables.model import SHARE, TWO
 from benkar_app.i18n import _, set_language
 from resources.translations.update import SOURCE, messages_in_source, read
 
@@ -60,3 +61,8 @@ def test_no_text_reaches_the_user_around_the_catalogue():
 def test_numbers_in_messages_follow_the_language(language, expected):
     set_language(language)
     assert _("{agreeing:,.0f} of {all:,.0f} agree").format(agreeing=1234, all=5678) == expected
+
+
+def test_a_half_is_rounded_up_in_tables_and_sentences_alike():
+    assert [TWO.text(value) for value in (6.625, 20.275, -0.125, 1.004999)] == ["6.63", "20.28", "-0.13", "1.00"]
+    assert SHARE.text(39 / 48) == _("{share:.1%}").format(share=39 / 48) == "81.3%"

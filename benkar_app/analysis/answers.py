@@ -80,13 +80,9 @@ def _chance(analysis: Analysis) -> list[str]:
         notes.append(
             _("The agreement is no higher than by chance. It is high for almost any tree, so that matters little.")
         )
-    if not test.significant and analysis.chance.test(analysis.benkar, "between_share").significant:
-        notes.append(
-            _("The classes do hold more of the inertia than by chance: they follow real links, but lack clear borders.")
-        )
     return [
         lead.format(share=test.observed) + " " + wording.chance_sentence(analysis),
-        *filter(None, [wording.close_call(analysis)]),
+        *filter(None, [wording.blurred(analysis), wording.close_call(analysis)]),
         *notes,
     ]
 
@@ -144,10 +140,10 @@ def _stability(analysis: Analysis) -> list[str]:
     lines = [" ".join((lead, *groups)), *_too_few(result.distinct, analysis.k)]
     for code, absent in zip(analysis.class_codes, (overlaps == 0).sum(axis=0), strict=True):
         if absent:
-            note = _("No row of {name} was drawn in {count:,} resamples, which count as an overlap of 0.")
+            note = _("Resamples that drew no row of {name}, and count as an overlap of 0: {count:,}.")
             lines.append(note.format(name=code, count=absent))
     if result.lost_columns:
-        note = _("In {count:,} resamples some column or category was empty or constant, so they did without it.")
+        note = _("Resamples analysed without a column or category that came out empty or constant: {count:,}.")
         lines.append(note.format(count=result.lost_columns))
     return lines
 
@@ -184,15 +180,12 @@ def _information(analysis: Analysis) -> list[str]:
         return []
     relation = found[0]
     result, test = relation.result, relation.result.test
-    text = _(
-        "{first} and {second} share {bits:.3f} bits (95% interval {low:.3f} to {high:.3f}), of at most {most:.2f}."
-    ).format(
+    text = _("{first} and {second} share {bits:.3f} bits (95% interval {low:.3f} to {high:.3f}).").format(
         first=relation.first.title,
         second=relation.second.title,
         bits=result.bits,
         low=result.interval.percentile[0],
         high=result.interval.percentile[1],
-        most=result.most,
     )
     text = text if relation.first.title in analysis.dataset else text[0].upper() + text[1:]
     if relation.circular:
@@ -210,6 +203,8 @@ def _information(analysis: Analysis) -> list[str]:
             "population, independent variables share 0."
         )
     )
+    ceiling = _("With so many categories, all equally common, a perfect link would give {most:.2f} bits.")
+    lines.append(ceiling.format(most=result.most))
     for each in (relation.first, relation.second):
         if each.banded:
             lines.append(

@@ -13,7 +13,7 @@ from benkar_app.analysis.tables.glossary import tip
 from benkar_app.analysis.tables.model import SHARE, THREE, WHOLE, Column, Table, counts, numbers, texts
 from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.data.cells import text_array
-from benkar_app.i18n import _, local
+from benkar_app.i18n import _, written
 from benkar_app.stats.association import adjusted_rand, chi_square, cramers_v
 from benkar_app.stats.benkar import cross_table
 from benkar_app.stats.chance import ALPHA
@@ -47,10 +47,9 @@ def _silhouette(analysis: Analysis) -> float:
 
 def _about(name: str, analysis: Analysis, beside_partition: bool) -> str:
     own = " · " + _("from BENKAR's tree") if analysis.hierarchy and beside_partition else ""
+    variables = f"{_('Active variables')}: {wording.active_variables(analysis, 12)}"
     said = (f"{name}: {wording.headline(analysis)}.", wording.stability_sentence(analysis))
-    return " ".join(
-        (*filter(None, said), f"({wording.scope(analysis)}{own}: {wording.active_variables(analysis, 12)})")
-    )
+    return " ".join((*filter(None, said), f"({wording.scope(analysis)}{own}). {variables}."))
 
 
 def _common_rows(first: Analysis, second: Analysis) -> tuple[Ints, Ints]:
@@ -83,7 +82,11 @@ def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
 def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
     """Classes built from the same variables are related by construction, and get no test."""
     if (index := adjusted_rand(table)) >= 0.4:
-        return _("These are much the same classes.") if index >= 0.8 else _("These classes overlap in large part.")
+        text = _("These are much the same classes.") if index >= 0.8 else _("These classes overlap in large part.")
+        if first.k > 12 or ((matches := table.argmax(axis=1)) == np.arange(first.k)).all():
+            return text
+        pairs = ", ".join(f"K{mine + 1} → K{theirs + 1}" for mine, theirs in enumerate(matches))
+        return text + " " + _("Their numbers differ, and they match as {pairs}.").format(pairs=pairs)
     table = table[table.any(axis=1)][:, table.any(axis=0)]
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     if set(first.clean.columns) & set(second.clean.columns) or min(table.shape) < 2 or (expected < 5).mean() > 0.2:
@@ -93,13 +96,18 @@ def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
     )
     text = _("These are different classes, with no sign of a link ({test}).")
     text = _("These are different classes, but they are linked ({test}).") if p <= ALPHA else text
-    return text.format(test=f"χ²({freedom}) = {local(f'{statistic:.1f}')}{_('; ')}{wording.p_text(p)}")
+    return text.format(test=f"χ²({freedom}) = {written(statistic, '.1f')}{_('; ')}{wording.p_text(p)}")
 
 
-def described(name: str, analysis: Analysis) -> Table:
-    """For the report of another analysis, which is crossed with this one."""
-    table = SPECS["portraits"].build(analysis)
-    return replace(table, title=f"{table.title}: {name}")
+def for_report(name: str, analyses: Mapping[str, Analysis]) -> list[Table]:
+    """The verdicts; then each other analysis's classes in words, and crossed with those of `name`."""
+    tables = [side_by_side(analyses)] if len(analyses) > 1 else []
+    for title, other in analyses.items():
+        if title != name:
+            portraits = SPECS["portraits"].build(other)
+            tables.append(replace(portraits, title=f"{portraits.title}: {title}"))
+            tables.append(crossed((name, title), analyses[name], other))
+    return tables
 
 
 def _strays(first: Analysis, second: Analysis, table: Floats) -> str:

@@ -165,7 +165,11 @@ def _by_variable(found: Description, values: Floats, order: list[int], most: int
     for place in order:
         places.setdefault(found.variables[place], []).append(place)
     groups: dict[tuple[bool, bool], list[str]] = {}
-    for variable, own in list(places.items())[:most]:
+    told, rest = list(places.items())[:most], list(places.items())[most:]
+    # A class that is low on nearly everything is best known by the one thing that it is high on.
+    sides = {values[own[0]] > 0 for _variable, own in told}
+    told += [pair for pair in rest if not found.is_share[pair[1][0]] and (values[pair[1][0]] > 0) not in sides][:1]
+    for variable, own in told:
         first, *others = ([place for place in own if values[place] > 0] or own)[:3]
         text = _(" or ").join([found.features[first], *(found.features[each][len(variable) + 1 :] for each in others)])
         groups.setdefault((bool(found.is_share[first]), bool(values[first] > 0)), []).append(text)

@@ -88,10 +88,12 @@ def paragraph(analysis: Analysis) -> str:
             "The rows were classified hierarchically (linkage: {linkage}), and the tree was cut into {k} classes."
         )
         parts.append(wording.format(linkage=_(CHOICES["linkage"][settings.linkage]), k=analysis.k))
-        ties = _("Tied merges do not depend on the order of the rows, so other programs may settle them differently.")
-        parts += filter(
-            None, [suggestion(analysis), "" if analysis.is_contingency or settings.method == "pca" else ties]
+        stepped = settings.method == "mca" or all(analysis.dataset[name].has_few_levels for name in analysis.columns)
+        stepped &= not analysis.is_contingency
+        ties = _(
+            "Such answers give many tied merges, which other programs settle by the rows' order: their tree may differ."
         )
+        parts += filter(None, [suggestion(analysis), ties * stepped])
     parts.append(
         _(
             "The classes were evaluated by Karapistolis's BENKAR method (distance: {distance}; {bins} bins). The "

@@ -117,6 +117,13 @@ def _only_links(analysis: Analysis) -> str:
     return text if analysis.verdict_test and analysis.verdict_test.significant else ""
 
 
+def blurred(analysis: Analysis) -> str:
+    text = _("The classes do hold more of the inertia than by chance: they follow real links, but lack clear borders.")
+    test, chance = analysis.verdict_test, analysis.chance
+    linked = chance and chance.test(analysis.benkar, "between_share").significant
+    return text if linked and test and not test.significant and not _has_few_counted_rows(analysis) else ""
+
+
 def close_call(analysis: Analysis) -> str:
     text = _("The comparison with chance is a close call, and more surrogate tables may settle it the other way.")
     return text if analysis.verdict_test and analysis.verdict_test.is_close else ""
@@ -153,7 +160,7 @@ def explanation(analysis: Analysis) -> list[str]:
         )
     if _has_few_counted_rows(analysis):
         sentences.append(_("With so few rows even random tables form tidy classes, so judge these by their stability."))
-    sentences += [close_call(analysis), stability_sentence(analysis) or _only_links(analysis)]
+    sentences += [blurred(analysis), close_call(analysis), stability_sentence(analysis) or _only_links(analysis)]
     sentences.append(agreement.format(share=benkar.agreement))
     if analysis.settings.partition and benkar.agreement > 0.95:
         sentences[-1] += " " + _("Classes made by k-means always do, so for them this says nothing.")
@@ -291,8 +298,8 @@ def independence(analysis: Analysis) -> str:
     values = analysis.clean.values
     totals = values.sum(axis=1) * analysis.respondents
     statistic, freedom, p = chi_square(analysis.space.inertia, totals.sum(), *values.shape)
-    text = _("Test of independence: χ² = {statistic:,.1f} with {freedom:,} degrees of freedom, {p}.")
-    text = text.format(statistic=statistic, freedom=freedom, p=p_text(p))
+    text = _("Test of independence: χ² = {statistic:,.1f} with {freedom:,} degrees of freedom, {p} (N = {total:,.0f}).")
+    text = text.format(statistic=statistic, freedom=freedom, p=p_text(p), total=totals.sum())
     if (sparse := (np.outer(totals, analysis.space.centre) < 5).mean()) > 0.2:
         text += " " + _("{share:.0%} of the cells expect fewer than 5, so p is only rough.").format(share=sparse)
     return text

@@ -260,9 +260,12 @@ def ask_about_codes(dataset: Dataset, label: str, variables: Sequence[Variable],
         first = dataset[names[0]]
         meaning = first.value_labels.get(first.numbers[row])
         message = _(
-            "Column “{column}” holds {value} in {row}, far off the scale of the other answers. "
+            "Column “{column}” holds {value} in {row}, {where}. "
             "Does {codes} stand for “no answer”? Cells with such a value: {count:,}."
         ).format(
+            where=_("far off the scale of the other answers")
+            if first.kind == "number"
+            else _("among answers in words"),
             column=names[0],
             value=first.cells.shown(row) + (f" ({meaning})" if meaning else ""),
             row=row_name(dataset, label, row),

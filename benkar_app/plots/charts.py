@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from benkar_app.analysis import meaning
 from benkar_app.analysis.result import Analysis
 from benkar_app.arrays import Floats, Ints
-from benkar_app.i18n import N_, _, local
+from benkar_app.i18n import N_, _, written
 from benkar_app.plots.canvas import Canvas
 from benkar_app.plots.items import Axis, text_width
 from benkar_app.plots.labels import ABOVE, CENTRE, RIGHT, Label
@@ -93,7 +93,7 @@ class Chart(Canvas):
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    return local(f"{share:.{decimals}%}")
+    return written(share, f".{decimals}%")
 
 
 class Histogram(Chart):
@@ -118,7 +118,7 @@ class Histogram(Chart):
         plot.getAxis("left").set_title(_("Weighted") if self.analysis.is_weighted else _("Rows"))
         plot.getAxis("left").whole = True
         decimals = 2 if edges[1] - edges[0] > 0.02 else 4
-        plot.getAxis("bottom").setTicks([[(edge, local(f"{edge:.{decimals}f}")) for edge in edges[:: 1 + count // 9]]])
+        plot.getAxis("bottom").setTicks([[(edge, written(edge, f".{decimals}f")) for edge in edges[:: 1 + count // 9]]])
         shape = {"x0": edges[:-1], "x1": edges[1:]}
         for values, colour, _text in layers:
             plot.addItem(pg.BarGraphItem(height=values, brush=colour, pen=pg.mkPen(theme.background), **shape))
@@ -173,7 +173,7 @@ class Levels(Chart):
         self.ks = ks = np.arange(2, min(tree.max_classes, 12) + 1)
         colours = [self.theme.accent if each <= k else self.theme.line for each in ks]
         shares = zip(tree.levels[tree.leaves - ks], tree.between_share(ks), strict=True)
-        texts = [f"{local(f'{level:.3g}')} · {percent(share)}" for level, share in shares]
+        texts = [f"{written(level, '.3g')} · {percent(share)}" for level, share in shares]
         kept, title = self.analysis.space.kept.shape[1], _("Level · between / total inertia")
         self.bars(
             title + (" " + _("on {count} axes").format(count=kept)) * (kept < len(self.analysis.eigenvalues)),
@@ -253,7 +253,7 @@ class Profiles(Chart):
         title = _("Test values: red above the average, blue below")
         if len(shown) == self.MOST or self.analysis.k > 20:
             title = _("The strongest test values: red above the average, blue below")
-        texts = [local(f"{cell:+z.1f}") for cell in cells]
+        texts = [written(cell, "+z.1f") for cell in cells]
         self.heat_map(title, [found.features[place] for place in shown], self.analysis.class_names[:20], colours, texts)
 
     def tip(self, x: float, y: float) -> str:

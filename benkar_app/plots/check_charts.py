@@ -12,7 +12,7 @@ from benkar_app.analysis.tables import checks
 from benkar_app.analysis.validation import relations
 from benkar_app.analysis.wording import jaccard_text, p_text
 from benkar_app.arrays import Floats
-from benkar_app.i18n import N_, _, local
+from benkar_app.i18n import N_, _, written
 from benkar_app.plots.charts import Chart, percent
 from benkar_app.plots.labels import ABOVE, RIGHT, Label
 from benkar_app.plots.theme import blend, faded
@@ -69,7 +69,7 @@ class _CheckChart(Chart):
         shares = (table / np.maximum(table.sum(axis=1, keepdims=True), 1e-300))[np.ix_(down, across)].ravel()
         colours = [blend(self.theme.panel, "#1F6FB2", share) for share in shares]
         sign = "%" * (len(columns) <= 6)  # narrow cells have no room for it
-        texts = [f"{100 * share:.0f}{sign}" if share >= 0.005 else "" for share in shares]
+        texts = [written(100 * share, ".0f") + sign if share >= 0.005 else "" for share in shares]
         title = title if sign else f"{title} (%)"
         if max(table.shape) > _MOST_LINES:
             title = _("The {count} largest of {all}").format(count=_MOST_LINES, all=max(table.shape)) + f" · {title}"
@@ -96,14 +96,18 @@ class LearningChart(_CheckChart):
     def draw(self) -> None:
         result, codes = self.analysis.learning, self.analysis.class_codes
         assert result
-        runs = list(result.accuracies.T[:, : 0 if self.analysis.settings.scheme == "leave-one-out" else None])
+        names = ["FACOR = DIS"] if self.analysis.benkar.agrees.all() else list(checks.LABELINGS)
+        runs = list(
+            result.accuracies.T[: len(names), : 0 if self.analysis.settings.scheme == "leave-one-out" else None]
+        )
+        means = result.means[: len(names)].tolist()
         plot = self.add_plot(
             _("Accuracy"),
             [("d", self.theme.accent, _("Mean"))] + [("o", self.theme.muted, _("Run"))] * bool(len(runs[0])),
         )
         plot.getAxis("bottom").percent = True
-        self.strips(plot, list(checks.LABELINGS), runs, result.means.tolist(), [percent(mean) for mean in result.means])
-        for name, confusion in zip(checks.LABELINGS, result.confusion, strict=True):
+        self.strips(plot, names, runs, means, [percent(mean) for mean in means])
+        for name, confusion in zip(names, result.confusion, strict=False):
             self.shares_map(_("{name}: true ↓, predicted →").format(name=name), codes, codes, confusion)
 
 
@@ -126,7 +130,7 @@ class StabilityChart(_CheckChart):
         plot.getAxis("bottom").set_title(
             _("Under 0.6: not to be trusted. From 0.75: stable. From 0.85: highly stable.")
         )
-        plot.getAxis("bottom").setTicks([[(0, "0"), *((value, local(f"{value:g}")) for value in THRESHOLDS), (1, "1")]])
+        plot.getAxis("bottom").setTicks([[(0, "0"), *((value, written(value, "g")) for value in THRESHOLDS), (1, "1")]])
         for value in THRESHOLDS:
             self.rule(plot, value, colour=self.theme.line)
         plot.vb.setYRange(-0.6, len(means) - 0.4, padding=0)
@@ -195,7 +199,7 @@ class InformationChart(_CheckChart):
     def draw(self) -> None:
         relation = relations(self.analysis)[0]
         result = relation.result
-        plot = self.against_chance([""], [result.test], [local(f"{result.bits:.3f}")])
+        plot = self.against_chance([""], [result.test], [written(result.bits, ".3f")])
         plot.getAxis("bottom").set_title(_("Bits"))
         plot.addItem(
             pg.PlotCurveItem(list(result.interval.percentile), [0, 0], pen=self.theme.pen(self.theme.accent, 3))

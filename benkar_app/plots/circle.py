@@ -42,7 +42,9 @@ class Circle(Canvas):
                 )
             )
             outwards = [(across if x >= 0 else -across, down) for across, down in AROUND]
-            labels.append(Label(x, y, name, theme.text if active else theme.muted, places=outwards, backed=True))
+            labels.append(
+                Label(x, y, name, theme.text if active else theme.muted, places=outwards, backed=True, insists=True)
+            )
         tips = np.array([(each.x, each.y) for each in labels]).reshape(-1, 2)
         self.label(plot, labels).avoid(np.vstack((tips, 0.85 * tips)), radius=3)
         plot.vb.setRange(xRange=(-1.15, 1.15), yRange=(-1.1, 1.1), padding=0)

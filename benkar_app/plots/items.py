@@ -137,8 +137,10 @@ class Axis(pg.AxisItem):
         steps = [factor * unit for factor in (10, 5, 2, 1, 0.5)]
         step = min(each for each in steps if each >= rough * 0.8)
         last = min(max(low, high), 1) if self.percent else max(low, high)
-        # One tick alone gives no scale.
-        step = next((each for each in steps if each <= step and last // each - min(low, high) // each >= 2), step)
+        # One tick alone gives no scale, and one at the very end may not be drawn.
+        step = next(
+            (each for each in steps if each <= step and last // each - min(low, high) // each >= 2 + (size > 130)), step
+        )
         return [(max(step, 1) if self.whole else step, 0)]
 
     def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[str]:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from benkar_app.arrays import Floats, Mask
+from benkar_app.i18n import _
 from benkar_app.plots.items import elided, plot_font, text_width, to_pixels
 from benkar_app.plots.theme import Theme, faded
 
@@ -20,7 +21,6 @@ _FAR = [(side * across, down) for across in (1, 0, 2, 3, 4) for side in (1, -1) 
 AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(filter(any, _FAR), key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
 CLOSE_BY = AROUND[:36]
 _STEP = 22  # pixels, sideways
-_FOREMOST = 24  # these labels would rather have a line cross another label than be left out
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
 
 
@@ -35,6 +35,7 @@ class Label:
     gap: float = 6
     backed: bool = False  # on a pale patch, to stand out from what is beneath
     leads: bool = True
+    insists: bool = False  # it would rather have a line cross another label than be left out
 
     def is_led(self, distance: Any) -> Any:
         """Whether it needs a line back to its point from so many pixels away."""
@@ -63,6 +64,8 @@ class Labels(pg.GraphicsWidget):
     def __init__(self, view: Any, theme: Theme, source: Callable[[], Iterable[Label]]) -> None:
         super().__init__(view)
         self.view, self.theme, self.source = view, theme, source
+        self.owns_up = False  # whether it says how many it left out
+        self._left_out = 0
         self._marks, self._radius = np.empty((0, 4)), 0.0
         self._placed: list[tuple[QRectF, str, Label]] | None = None
         self.setZValue(50)
@@ -82,7 +85,9 @@ class Labels(pg.GraphicsWidget):
 
     def placed(self) -> list[tuple[QRectF, str, Label]]:
         if self._placed is None:
-            self._placed = list(self._place(list(self.source())))
+            self._placed = list(self._place(labels := list(self.source())))
+            in_view = sum(self.view.viewRect().contains(each.x, each.y) for each in labels)
+            self._left_out = max(0, in_view - len(self._placed))
         return self._placed
 
     def _place(self, labels: list[Label]) -> Iterable[tuple[QRectF, str, Label]]:
@@ -91,7 +96,9 @@ class Labels(pg.GraphicsWidget):
         marks = np.hstack((ends.min(axis=1) - self._radius, ends.max(axis=1) + self._radius))
         xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
         taken = trails = np.empty((0, 4))  # the labels' boxes, and points along their lines
-        for rank, (label, x, y) in enumerate(zip(labels, xs.tolist(), ys.tolist(), strict=True)):
+        if self.owns_up:
+            taken = np.array([[corner[0] - 170, corner[1] - 14, *corner]])
+        for label, x, y in zip(labels, xs.tolist(), ys.tolist(), strict=True):
             text = elided(label.text, 220, label.bold)
             boxes = label.boxes(text, x, y)
             free = ((boxes[:, :2] >= 0) & (boxes[:, 2:] <= corner)).all(axis=1)
@@ -103,7 +110,7 @@ class Labels(pg.GraphicsWidget):
             # Right beside another point, it would be read as that one's name.
             others = marks[np.abs(ends[:, 0] - (x, y)).max(axis=1) > 1] + (-5, -2, 5, 2)
             faults = 2 * crossing + (_meet(boxes, others) & label.leads & (self._radius > 1))
-            free &= ~crossing | (rank < _FOREMOST)
+            free &= ~crossing | label.insists
             if free.any():
                 box = boxes[place := np.where(free, faults, 9).argmin()]
                 taken = np.vstack((taken, box))
@@ -125,3 +132,8 @@ class Labels(pg.GraphicsWidget):
             painter.setFont(fonts[label.bold])
             painter.setPen(QColor(label.colour))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        if self.owns_up and self._left_out:
+            painter.setFont(fonts[0])
+            painter.setPen(QColor(self.theme.muted))
+            note = _("Labels with no room: {count:,}").format(count=self._left_out)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, note)

@@ -1,7 +1,7 @@
 """The factorial plane."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -97,6 +97,7 @@ class Plane(Canvas):
         self._scatter(found.centres, 4, symbol="d", size=20, brush=brushes, pen=pg.mkPen(theme.text, width=1.5))
         self.rings = self._scatter(np.empty((0, 2)), 2, size=self.base_size + 4, brush=None, pen=pg.mkPen(theme.text))
         self.labels = self.label(plot, lambda: list(self._labels()))
+        self.labels.owns_up = True
         self.labels.avoid(np.vstack([found.centres, *(part for part in self._parts if len(part) <= _MOST_NAMES)]))
         view.lassoed.connect(self._lassoed)
         if len(found.rows) > _MOST_MARKERS:
@@ -223,13 +224,14 @@ class Plane(Canvas):
         if rule == "none":
             return
         for (x, y), name in zip(found.centres[:60].tolist(), self.analysis.class_names, strict=False):
-            yield Label(x, y, name, theme.text, True, gap=11, backed=True)
+            yield Label(x, y, name, theme.text, True, gap=11, backed=True, insists=True)
         ranked = sorted((*self._column_labels(), *self._row_labels()), key=lambda pair: -pair[0])
-        # Supplementary points were asked for, so they go before the lesser rows.
-        labels, first = [label for _contribution, label in ranked], max(20, len(found.columns))
+        chief = len(ranked) if len(ranked) <= 40 else 20
+        labels = [replace(label, insists=place < chief) for place, (_merit, label) in enumerate(ranked)]
+        first = max(chief, len(found.columns))  # supplementary points were asked for, so they go before the lesser rows
         yield from labels[:first]
         extras = self._parts[2]
-        for place in np.argsort(-np.hypot(*extras.T), kind="stable")[:60]:
+        for place in np.argsort(-np.hypot(*extras.T), kind="stable")[: 60 if len(found.rows) <= _MOST_NAMES else 12]:
             yield Label(extras[place, 0], extras[place, 1], found.extra_names[place], theme.muted, backed=True)
         yield from labels[first:]
 

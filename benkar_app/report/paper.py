@@ -98,7 +98,8 @@ class _Outline:
         yield from self.show("histogram")
         few_rows = len(analysis.unit_of_row) <= _MOST_LINES and analysis.is_contingency
         yield from _headed(_("The classes"), self.show(*_CLASSES, *["assignments"] * few_rows))
-        yield from _headed(_("Compared with the other analyses"), *map(self.table, self.report.comparison))
+        compared = (self.table(table, style="body") for table in self.report.comparison)
+        yield from _headed(_("Compared with the other analyses"), *compared)
         yield from _headed(_("The map"), self.show("plane", "circle", "eigenvalues", "columns", *["rows"] * few_rows))
         answered = {kind: said for kind in answers.QUESTIONS if (said := answers.answer(analysis, kind))}
         if answered and "validation" in self.report.parts:
@@ -126,11 +127,12 @@ class _Outline:
             elif key in self.specs:
                 yield from self.table(self.specs[key].build(self.analysis), abridged=key in _ABRIDGED)
 
-    def table(self, table: Table, abridged: bool = False) -> Iterator[Block]:
+    def table(self, table: Table, abridged: bool = False, style: Literal["note", "body"] = "note") -> Iterator[Block]:
         self.table_count += 1
         yield Text("caption", _("Table {number}. {text}").format(number=self.table_count, text=table.title))
         lines = slice(0, _MOST_LINES)
-        filled = [each for each in table.columns if not each.format or any(v is not None for v in each.take(lines))]
+        least = 1 + (len(table) > 6)  # a column of dashes is not worth its room
+        filled = [each for each in table.columns if sum(cell is not None for cell in each.take(lines)) >= least]
         columns = (filled or table.columns)[: 10 if abridged else _MOST_COLUMNS]
         cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
@@ -140,4 +142,4 @@ class _Outline:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]
         cut = len(table) > _MOST_LINES or 1 + sum(len(part.numeric) - 1 for part in parts) < len(filled)
-        yield Text("note", table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)
+        yield Text(style, table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)

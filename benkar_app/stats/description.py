@@ -41,8 +41,9 @@ def by_counts(table: Floats, mid_p: bool) -> Departures:
 
     sizes = table.sum(axis=1, keepdims=True)
     inside, overall = table / np.where(sizes > 0, sizes, np.nan), table.sum(axis=0) / (table.sum() or np.nan)
-    counts = np.rint(table)
-    rows, columns, total = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
+    # Each margin is rounded on its own, so that a class's values do not depend on how the other rows are split.
+    rows, columns, total = (np.rint(table.sum(axis=axis)) for axis in (1, 0, None))
+    counts = np.clip(np.rint(table), rows[:, None] + columns - total, np.minimum(rows[:, None], columns))
     values = np.full(table.shape, np.nan)
     for (row, column), count in np.ndenumerate(counts):
         if 0 < rows[row] < total and 0 < columns[column] < total:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from benkar_app.analysis import comparing
 from benkar_app.analysis.examples import EXAMPLES
 from benkar_app.analysis.study import Project, Study, load_project, save_project
 from benkar_app.analysis.warming import warmed, warmed_dataset
@@ -190,10 +189,4 @@ class Documents:
             session.engine.submit(f"write:{path}", work, lambda _nothing: session.wrote.emit(path))
 
     def export(self) -> None:
-        session, analyses = self.session, self.session.named_results()
-        tables = [comparing.side_by_side(analyses)] if len(analyses) > 1 else []
-        mine = session.plan.name
-        for name, other in analyses.items():
-            if name != mine:
-                tables += [comparing.described(name, other), comparing.crossed((mine, name), analyses[mine], other)]
-        export_dialog(self.window, session, tables, [] if session.new_rows is None else [session.new_rows])
+        export_dialog(self.window, self.session)

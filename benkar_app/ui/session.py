@@ -126,9 +126,18 @@ class Session(Editing):
         self._saved, self.path = state, path
         self.changed.emit()
 
+    @property
+    def own_tree(self) -> Plan | None:
+        """The analysis that differs from the present one just in building its own classes."""
+        alike = (self.settings.columns, self.settings.method, "")
+        found = (each for each in self.study.plans if each is not self.plan)
+        return next((p for p in found if (p.settings.columns, p.settings.method, p.settings.partition) == alike), None)
+
     def add_own_tree(self) -> None:
         """Beside classes made elsewhere, as many of BENKAR's own."""
-        if analysis := self.analysis:
+        if (analysis := self.analysis) and (earlier := self.own_tree):
+            self.switch(earlier.key)
+        elif analysis:
             self._wanted.add((self.current, "classes"))  # for the silhouettes
             if self.plan.name == _("Analysis {number}").format(number=1) and len(self.study.plans) == 1:
                 self.commit(

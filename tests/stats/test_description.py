@@ -113,3 +113,16 @@ def test_a_supplementary_count_is_described_by_its_ratio_to_the_table():
     law = hypergeom(extra.sum() + active.sum(), extra.sum(), extra + active)
     expected = np.where(extra > law.mean(), norm.isf(law.sf(extra - 1)), norm.ppf(law.cdf(extra)))
     assert_allclose(lines["Test value"], expected, rtol=1e-6)
+
+
+def test_a_weighted_class_keeps_its_test_values_when_another_is_split():
+    table = np.array([[30.4, 11.4], [10.4, 20.4], [5.4, 22.4]])
+    merged = np.vstack((table[0], table[1:].sum(axis=0)))
+    assert by_counts(table, True).test_values[0].tolist() == by_counts(merged, True).test_values[0].tolist()
+
+
+def test_a_class_that_is_low_on_all_but_one_is_told_by_that_one_too():
+    values = np.random.default_rng(0).normal(size=(200, 8))
+    values[:100] += [-3, -3, -3, -3, -3, -3, -3, 1]
+    sentences = quick(values, method="pca", classes=2).table("portraits").iloc[:, -1]
+    assert sum(text.startswith("Higher on Q8; lower on") for text in sentences) == 1

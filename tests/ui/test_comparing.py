@@ -58,7 +58,7 @@ def test_a_poor_mca_offers_fewer_axes_and_then_to_keep_the_rows_with_blanks(user
 
 def test_a_name_that_no_new_class_takes_is_not_lost_silently(user):
     user.open(user.write(named(ratings(0, 120, 6, 5)).to_csv(index=False)))
-    user.type("Classes", "2")
+    user.type(user.window.side.controls["classes"].widget, "2")
     user.page("Who is in each class")
     user.press("Name and colour the classes…")
     user.type("K1", "Early birds", enter=False)
@@ -72,3 +72,16 @@ def test_every_command_has_a_letter_of_its_own(user):
     for title in user.window.menuBar().actions()[2:]:
         letters = [re.findall("&(.)", each.text().lower()) for each in title.menu().actions() if each.text()]
         assert all(letters) and len({each[0] for each in letters}) == len(letters)
+
+
+def test_the_tree_is_added_once_and_either_analysis_can_be_exported(user):
+    clustered(user)
+    user.press("Compare")
+    user.command("export", user.folder / "theirs.docx")
+    user.choose("Analysis", "cluster")
+    user.press("OK")
+    assert "taken from cluster" in Document(user.path).paragraphs[1].text
+    user.choose("Analysis", "cluster")
+    user.tab("Stability", user.tab("Validation").tabs)
+    user.press("Go to “BENKAR's tree”")
+    assert len(user.session.study.plans) == 2 and user.window.validation.isVisible() and user.session.analysis.hierarchy

@@ -223,7 +223,7 @@ def test_switching_to_greek_keeps_the_work_and_translates_qts_buttons(user):
     user.wait()
     assert user.session.analysis is before
     assert user.window.tabs.tabText(1) == "Δενδρόγραμμα"
-    assert "81,2%" in user.window.side.figures.text()
+    assert "81,3%" in user.window.side.figures.text()
     assert "λείπει" in user.window.results.pages["verdict"].notes.text()
     user.command("missing")
     user.press("Ακύρωση")
@@ -238,3 +238,15 @@ def test_f1_opens_the_manual_at_the_tab(user):
     user.dialog.close()
     user.command("about")
     assert any("Karapistolis" in label.text() for label in user.dialog.findChildren(QLabel))
+
+
+def test_the_number_of_classes_steps_down_from_the_suggestion_and_undoes_by_key(user):
+    user.open("survey.csv")
+    box = user.window.side.controls["classes"].widget
+    box.setFocus()
+    QTest.keyClick(box, Qt.Key.Key_Down)
+    user.wait()
+    assert user.session.analysis.k == 2
+    QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    user.wait()
+    assert user.session.settings.classes is None

@@ -98,7 +98,7 @@ def test_two_analyses_are_compared(user):
     assert verdicts["Analysis"].tolist() == ["Analysis 1", "Four questions"]
     about = page.verdicts.reading.text().splitlines()[1]
     assert about.startswith(f"Four questions: {user.window.side.headline.text()}. (48 rows × 4")
-    assert about.endswith("Αξιοθέατα, Νυχτερινή ζωή, Ασφάλεια, Φιλικότητα)")
+    assert about.endswith("Αξιοθέατα, Νυχτερινή ζωή, Ασφάλεια, Φιλικότητα.")
     assert verdicts["Chance level"].notna().all()
     assert "Adjusted Rand index" in page.crossed.reading.text()
     user.choose("Analysis", "Analysis 1")

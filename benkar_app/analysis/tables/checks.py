@@ -10,7 +10,6 @@ from benkar_app.analysis.tables.model import (
     SHARE,
     SIX,
     THREE,
-    TWO,
     WHOLE,
     Built,
     Column,
@@ -99,7 +98,8 @@ def svm(analysis: Analysis) -> Built:
     result, values = analysis.learning, _accuracies(analysis)
     lines = {_("Mean"): result.shares @ values}
     reading = _(
-        "Over {runs:,} runs (the paper's table 8). The runs share rows, so their spread is not a confidence interval."
+        "Over {runs:,} runs (Karapistolis's table 8). The runs share rows, so their spread is not a confidence "
+        "interval."
     )
     if analysis.settings.scheme != "leave-one-out":
         lines |= {_("Maximum"): values.max(axis=0), _("Minimum"): values.min(axis=0)}
@@ -233,10 +233,10 @@ def weakest_classes(analysis: Analysis) -> np.ndarray:
 def scan(analysis: Analysis) -> Built:
     assert analysis.scan
     result, (_low, high, mean, p) = analysis.scan, chance_by_k(analysis).T
-    reading = _(
-        "A confident share above the top of its chance band beats chance (p ≤ 0.05). Stability is that of the least "
-        "stable class."
-    )
+    reading = _("A confident share above the top of its chance band beats chance (p ≤ 0.05).")
+    least_stable = _("Stability is that of the least stable class.")
+    weakest = weakest_classes(analysis)
+    reading += f" {least_stable}" * int(np.count_nonzero(~np.isnan(weakest)) > 1)
     columns = [
         numbers("k", result.ks, WHOLE),
         numbers(_("Between / total"), result.of("between_share"), SHARE, tip=tip("between")),
@@ -246,7 +246,7 @@ def scan(analysis: Analysis) -> Built:
         numbers(_("Top of the band"), high, SHARE),
         numbers("p", p, THREE),
         numbers(_("Silhouette"), result.silhouettes, THREE, tip=tip("silhouette")),
-        numbers(_("Stability"), weakest_classes(analysis), TWO, tip=tip("jaccard")),
+        numbers(_("Stability"), weakest, THREE, tip=f"{least_stable} {tip('jaccard')}"),
     ]
     if analysis.hierarchy:
         return reading, columns

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from benkar_app.analysis import wording
+from benkar_app.analysis import meaning, wording
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables.factors import eigenvalue_columns
 from benkar_app.analysis.tables.glossary import tip
@@ -78,7 +78,14 @@ def data(analysis: Analysis) -> Built:
             columns.append(numbers(name, values, PLAIN))
     if clean.weights is not None:
         columns.append(numbers(analysis.settings.weights, clean.weights, PLAIN))
-    reading = _("The analysed table, and each row's class (the paper's table 1).")
+    for variable in meaning.describing_variables(analysis)[0]:  # to tabulate the classes by
+        title = clean.dataset.short_title(variable.name)
+        if variable.is_categorical:
+            codes, names = variable.categories
+            columns.append(texts(title, ["", *names], codes[clean.rows] + 1))
+        else:
+            columns.append(numbers(title, variable.numbers, PLAIN, clean.rows))
+    reading = _("The analysed table, and each row's class (Karapistolis's table 1).")
     return reading, [label_column(analysis), *columns, row_results(analysis)[0]]
 
 
@@ -99,7 +106,7 @@ def augmented(analysis: Analysis) -> Built:
     label, table = label_column(analysis), _augmented(analysis)
     label = replace(label, values=pa.concat_arrays([label.values, text_array(analysis.class_names)]))
     reading = _(
-        "The table with the sum of each class added at the end (the paper's table 2). Weights multiply their rows."
+        "The table with the sum of each class added at the end (Karapistolis's table 2). Weights multiply their rows."
     )
     return reading, [
         label,
@@ -127,7 +134,7 @@ def distances(analysis: Analysis) -> Built:
         else _("The distances are Euclidean.")
     )
     reading = _(
-        "Each row's distance to each centre, and its probability there: 1/dis² over their sum (the paper's table 3)."
+        "Each row's distance to each centre, and its probability there: 1/dis² over their sum (Karapistolis's table 3)."
     )
     return f"{reading} {kind}", columns
 
@@ -135,7 +142,7 @@ def distances(analysis: Analysis) -> Built:
 @section.table("assignments", N_("FACOR, DIS and probability"), per_row=True)
 def assignments(analysis: Analysis) -> Built:
     reading = _(
-        "Each row's own class, its nearest class, and its largest probability (the paper's table 4). "
+        "Each row's own class, its nearest class, and its largest probability (Karapistolis's table 4). "
         "The probabilities are degrees of membership, not calibrated chances."
     )
     moved = texts(_("Moved"), ["", _("yes")], (analysis.classes != analysis.nearest).astype(np.intp))
@@ -149,7 +156,7 @@ def distributions(analysis: Analysis) -> Built:
         sizes = benkar.count_by(labels, analysis.k)
         columns.append(counts(_("{name} rows").format(name=name), sizes, tip(name)))
         columns.append(numbers(_("{name} share").format(name=name), sizes / benkar.total, SHARE, tip=tip(name)))
-    return _("The rows in each class, as classified and by the nearest centre (from the paper's table 5)."), columns
+    return _("The rows in each class, as classified and by the nearest centre (from Karapistolis's table 5)."), columns
 
 
 @section.table("probabilities", N_("Distribution of probabilities"))
@@ -157,7 +164,7 @@ def probabilities(analysis: Analysis) -> Built:
     benkar, count = analysis.benkar, analysis.settings.bins
     agreeing = benkar.count_by(benkar.bins, count, benkar.agrees)
     reading = _(
-        "The largest probabilities in equal bins (the third distribution of the paper's table 5). "
+        "The largest probabilities in equal bins (the third distribution of Karapistolis's table 5). "
         "The agreeing rows of the last two bins make the confident share, {share:.1%}."
     )
     return reading.format(share=benkar.confident_share), [

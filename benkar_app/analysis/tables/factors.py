@@ -68,7 +68,7 @@ def eigenvalues(analysis: Analysis) -> Built:
 @section.table("columns", N_("Column aids"))
 def columns(analysis: Analysis) -> Built:
     reading = _("An axis takes its meaning from the columns with the largest CTR. Trust a position where COR is high.")
-    reading += " " + tip("QLT")
+    reading += f" {tip('QLT')} {tip('INR')}"
     return reading, [texts(_("Column"), analysis.clean.features), *_aid_columns(analysis.space.columns)]
 
 

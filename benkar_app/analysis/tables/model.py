@@ -17,7 +17,7 @@ from benkar_app.analysis.wording import labelings
 from benkar_app.arrays import Ints
 from benkar_app.data.cells import Cells, format_number, inert, text_array
 from benkar_app.data.dataset import Variable, unique_names
-from benkar_app.i18n import _, local
+from benkar_app.i18n import _, local, written
 from benkar_app.progress import Progress
 
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ class Format:
     def text(self, value: float) -> str:
         if self.decimals is None:
             return local(f"{value:.10g}")
-        digits = format(value, f"z{',' * self.grouped}.{self.decimals}{'%' if self.percent else 'f'}")
-        return local(digits)
+        return written(value, f"z{',' * self.grouped}.{self.decimals}{'%' if self.percent else 'f'}")
 
     @property
     def excel(self) -> str:

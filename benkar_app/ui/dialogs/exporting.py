@@ -1,7 +1,6 @@
 """The Export dialog."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from benkar_app.analysis.tables.model import Table
+from benkar_app.analysis import comparing
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 from benkar_app.report import export
@@ -26,40 +25,41 @@ def stem_of(session: Session) -> str:
     return source.stem if source else "BENKAR"
 
 
-def export_dialog(parent: QWidget, session: Session, comparison: Sequence[Table], further: Sequence[Table]) -> None:
+def export_dialog(parent: QWidget, session: Session) -> None:
     kinds = {
         ".xlsx": _("Excel workbook: every table"),
         ".docx": _("Word document: a short paper"),
         ".pdf": _("PDF: a short paper"),
     }
-    titles = [*map(_, PARTS.values()), *[_("Comparison and new rows")] * bool(comparison or further)]
-    name = session.plan.name if len(session.study.plans) > 1 else ""
+    names = list(session.named_results())
+    titles = [
+        *map(_, PARTS.values()),
+        *[_("Comparison and new rows")] * (len(names) > 1 or session.new_rows is not None),
+    ]
     kind, parts = combo(kinds), Ticks(titles, titles)
+    which = combo({}) if len(names) > 1 else None
     fill(kind, kinds, preferences().value("report"))
+    if which:
+        fill(which, {name: name for name in names}, session.plan.name)
     parts.setFixedHeight(parts.sizeHintForRow(0) * len(titles) + 8)
 
     def apply() -> None:
-        ending, places = kind.currentData(), parts.places()
-        stem = " ".join(filter(None, (stem_of(session), re.sub(r"\W+", " ", name).strip(), "BENKAR")))
+        ending, places, name = kind.currentData(), parts.places(), which.currentData() if which else session.plan.name
+        title = name * (len(session.study.plans) > 1)
+        stem = " ".join(filter(None, (stem_of(session), re.sub(r"\W+", " ", title).strip(), "BENKAR")))
         if path := choose_target(form, _("Export"), stem, {ending: kinds[ending]} | kinds):
-            if (analysis := session.analysis) is None:
+            if name not in (analyses := session.named_results()):
                 raise InputError(_("The result is out of date. Run the analysis again first."))
-            export.check_target(path, analysis.dataset.source)
+            export.check_target(path, session.dataset.source)
             preferences().setValue("report", path.suffix.lower())
-            chosen = [key for place, key in enumerate(PARTS) if place in places]
-            report = Report(analysis, chosen, name=name)
+            report = Report(analyses[name], [key for place, key in enumerate(PARTS) if place in places], name=title)
             if len(PARTS) in places:
-                report = replace(report, further=further, comparison=comparison)
+                further = [session.new_rows] if session.new_rows is not None and name == session.plan.name else []
+                report = replace(report, further=further, comparison=comparing.for_report(name, analyses))
             start_export(session, path, report)
 
-    text = _("The verdict and the settings are always included.")
-    form = Form(
-        parent,
-        " · ".join(filter(None, (_("Export"), name))),
-        text,
-        [(_("Format"), kind), (_("Sections"), parts)],
-        apply,
-    )
+    fields = [*([(_("Analysis"), which)] if which else []), (_("Format"), kind), (_("Sections"), parts)]
+    form = Form(parent, _("Export"), _("The verdict and the settings are always included."), fields, apply)
 
 
 def start_export(session: Session, path: Path, report: Report) -> None:

@@ -73,6 +73,7 @@ class PlaneTab(ResultTab):
             for name, (title, texts) in groups.items()
         }
 
+        self._with_circle = False
         self._last: tuple[object, object] = (None, None)
         self._axis_boxes = [captioned(text, box) for text, box in zip((_("Across"), _("Up")), self.axes, strict=True)]
         bar = row(*self._axis_boxes, captioned(_("Colour"), self.colour), more, STRETCH)
@@ -81,9 +82,8 @@ class PlaneTab(ResultTab):
             muted=True,
         )
         side = column(self.aside, (self.scree, 1), *((frame, 1) for frame in self.contributions), (self.circle, 2))
-        return column(
-            split("plane", (holding(column(bar, (self.plane, 1), hint)), 780), (holding(side), 290)), margin=8
-        )
+        self._split = split("plane", (holding(column(bar, (self.plane, 1), hint)), 780), (holding(side), 290))
+        return column(self._split, margin=8)
 
     def _axis_chosen(self, side: int) -> None:
         chosen, other = self.axes[side], self.axes[1 - side]
@@ -110,6 +110,10 @@ class PlaneTab(ResultTab):
         self.aside.setVisible(bool(circle))
         shown, with_circle = view.axes_of(analysis), self.aside.currentData() == "circle"
         self.scree.present(analysis, tuple(shown))
+        if with_circle != self._with_circle and not self._split.property("moved"):
+            self._split.setSizes([660, 410] if with_circle else [780, 290])
+        self._with_circle = with_circle
+        self.scree.setVisible(not with_circle)
         self.circle.setVisible(with_circle)
         if with_circle:
             self.circle.present(analysis, view)

@@ -128,7 +128,7 @@ class MeaningPage(Page):
         Form(
             self,
             _("Class names"),
-            _("A name follows its class for as long as the class keeps most of its members."),
+            _("A name stays until its class is split or merged. After a new run, it follows most of the members."),
             [("", classes)],
             apply,
         )

@@ -45,7 +45,7 @@ class ValidationPage(QWidget):
         self.every_k = button(
             _("Add stability"), partial(session.check, "stability", partial(validation.check_stability, every_k=True))
         )
-        self.own_tree = button(_("Add an analysis with BENKAR's own classes"), session.add_own_tree)
+        self.own_tree = button("", session.add_own_tree)
         self.answer, self.notes = label(size=1.1, bold=True), label(muted=True)
         self.plot, self.tables = PlotFrame(session, check_charts.BY_KIND[kind]), combo({}, self._show_table)
         self.tables.setSizeAdjustPolicy(self.tables.SizeAdjustPolicy.AdjustToContents)
@@ -99,6 +99,8 @@ class ValidationPage(QWidget):
             and not session.is_checking("stability")
             and not validation.obstacle(analysis, "stability")
         )
+        showing = session.own_tree and _("Go to “{name}”").format(name=session.own_tree.name.replace("&", "&&"))
+        self.own_tree.setText(showing or _("Add an analysis with BENKAR's own classes"))
         self.own_tree.setVisible(bool(obstacle and not self.pair and session.analysis and analysis.hierarchy is None))
         self.answer.setText(_("Working…") if busy else obstacle or "".join(said[:1]))
         self.how.setText(answers.how(analysis, kind))

@@ -75,7 +75,7 @@ def outline_ticks(widget: QWidget) -> None:
         widget.setObjectName("ticks")  # so that the rule spares the drop-down lists inside it
         tick = (RESOURCES / "icons" / "tick.svg").as_posix()
         widget.setStyleSheet(
-            f"#ticks::indicator {{ border: 1px solid {DARK.muted}; {size} }}"
+            f"#ticks::indicator {{ border: 1px solid {DARK.muted}; background: {DARK.background}; {size} }}"
             f'#ticks::indicator:checked {{ image: url("{tick}") }}'
         )
 

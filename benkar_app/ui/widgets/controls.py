@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QEvent, QSignalBlocker
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from benkar_app.analysis.running import MAX_CLASSES, most_classes
@@ -13,7 +14,7 @@ from benkar_app.plots.canvas import as_tooltip
 from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.basic import captioned, check_box, combo, fill
 
-_NONE = {"classes": N_("Suggested"), "axes": N_("All"), "svm_rows": N_("All"), "pregroup": N_("None (exact)")}
+_NONE = {"classes": N_("Suggested"), "axes": N_("All axes"), "svm_rows": N_("All"), "pregroup": N_("None (exact)")}
 _TIPS = {
     "classes": N_(
         "The number of classes. The suggestion is the cut, from 3 to 10 classes, that removes the largest share of "
@@ -40,6 +41,19 @@ class _Spin(QSpinBox):
 
     meant: Callable[[], int | None] = staticmethod(lambda: None)
 
+    def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
+        flags = super().stepEnabled()
+        at_none = self.specialValueText() and self.value() == self.minimum()
+        return flags | self.StepEnabledFlag.StepDownEnabled if at_none and self.meant() else flags
+
+    def event(self, event: QEvent) -> bool:
+        """Unless something is being typed, Undo and Redo are the window's."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            undoing = any(map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
+            if undoing and not self.lineEdit().isModified():
+                return False
+        return super().event(event)
+
     def stepBy(self, steps: int) -> None:
         if self.specialValueText() and self.value() == self.minimum() and (meant := self.meant()):
             self.setValue(max(self.minimum() + 1, meant + steps))
@@ -64,6 +78,7 @@ class Control:
             spin.setSpecialValueText(_(_NONE.get(field, "")))
             spin.meant = self._meant
             spin.valueChanged.connect(lambda _value: self._edited())
+            spin.editingFinished.connect(lambda: spin.lineEdit().setModified(False))
         self.widget.setObjectName(field)
         self.widget.setAccessibleName(self.name)
         self.widget.setToolTip(as_tooltip(_(_TIPS.get(field, ""))))
