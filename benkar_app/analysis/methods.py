@@ -4,10 +4,11 @@ import os
 import shlex
 from dataclasses import fields
 
+from benkar_app.analysis.caveats import approximation
 from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES, Settings
-from benkar_app.analysis.wording import METHODS, active_variables, approximation, suggestion
+from benkar_app.analysis.wording import METHODS, active_variables, suggestion
 from benkar_app.data.cells import format_number
 from benkar_app.i18n import N_, _, language, local
 from benkar_app.version import __version__

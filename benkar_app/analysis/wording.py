@@ -2,14 +2,11 @@
 
 import numpy as np
 
-from benkar_app.analysis import meaning
-from benkar_app.analysis.result import DESCRIBES, Analysis
+from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES
-from benkar_app.analysis.suitability import better_method, constant_column, differ_in_level, measurement_as_categories
 from benkar_app.analysis.validation import obstacle
-from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
-from benkar_app.i18n import N_, _, local, ngettext
-from benkar_app.stats.association import adjusted_inertias, chi_square
+from benkar_app.i18n import N_, _, local
+from benkar_app.stats.association import chi_square
 from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.hierarchy import is_pregrouped
 from benkar_app.stats.stability import THRESHOLDS
@@ -211,85 +208,6 @@ def scope(analysis: Analysis) -> str:
     parts += [_("read as a contingency table")] * analysis.is_contingency
     parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
     return " · ".join(parts)
-
-
-def left_out(analysis: Analysis) -> list[str]:
-    return set_aside_lines(analysis.clean, unused_columns(analysis))
-
-
-def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 5) -> list[str]:
-    """What took no part, grouped by reason, with the first names. Many reasons of one kind are told as one."""
-
-    def some(names: list[str], count: int) -> str:
-        return ", ".join(names) + (", …" if count > len(names) else "")
-
-    blank = [place for place, (message, _column) in enumerate(clean.causes) if message == NO_VALUE]
-    groups = {reason: [place] for place, reason in enumerate(clean.reasons) if len(blank) < 3 or place not in blank}
-    groups |= {_("an answer is missing"): blank} if len(blank) >= 3 else {}
-    aside = np.flatnonzero(clean.reason_of_row >= 0)
-    lines = [_("Kept by a filter: {rule}").format(rule=rule) for rule in clean.dataset.filters]
-    for reason, places in groups.items():
-        rows = aside[np.isin(clean.reason_of_row[aside], places)]
-        wording = ngettext(
-            "{count:,} row set aside ({reason}): {names}", "{count:,} rows set aside ({reason}): {names}", len(rows)
-        )
-        names = some(clean.all_labels.take(rows[:most]).to_pylist(), len(rows))
-        lines.append(wording.format(count=len(rows), reason=reason, names=names))
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in columns.items():
-        by_reason.setdefault(reason, []).append(name)
-    for reason, unused in by_reason.items():
-        wording = "{names}: {reason}" if reason == _(DESCRIBES) else _("{names}: left out ({reason})")
-        lines.append(wording.format(names=some(unused[:most], len(unused)), reason=reason))
-    return lines
-
-
-def unused_columns(analysis: Analysis) -> dict[str, str]:
-    return analysis.unused_columns | {name: _(why) for name, why in meaning.describing_variables(analysis)[1].items()}
-
-
-def advice(analysis: Analysis) -> list[str]:
-    """Where the data seems to suit another method better, and other things that change how to read the result."""
-    clean, settings = analysis.clean, analysis.settings
-    better = better_method(clean, settings)
-    notes = [each[1] for each in (better or measurement_as_categories(clean), constant_column(clean, settings)) if each]
-    test = analysis.verdict_test
-    of_ratings = settings.method == "ca" and not analysis.is_contingency and not better
-    if of_ratings and test and not test.significant and differ_in_level(clean):
-        notes.append(
-            _(
-                "These rows differ much in how high they answer overall, which CA leaves out. If that is what should "
-                "separate the classes, choose the method PCA."
-            )
-        )
-    notes += [fewer[1]] if (fewer := fewer_axes(analysis)) else []
-    return notes + list(filter(None, [many_set_aside(clean)])) + approximation(analysis)
-
-
-def many_set_aside(clean: CleanTable) -> str:
-    text = _("{share:.0%} of the rows were set aside for missing answers, and the result does not speak for them.")
-    if clean.share_aside(ALL_ZERO) >= 0.005:
-        text = _("{share:.0%} of the rows were set aside for blanks or zeros, and the result does not speak for them.")
-    return text.format(share=lost) if (lost := clean.share_aside(NO_VALUE, ALL_ZERO)) >= 0.1 else ""
-
-
-def fewer_axes(analysis: Analysis) -> tuple[int, str] | None:
-    """For a poor result of MCA on all axes: those that hold 90% of Benzécri's adjusted inertia, and the advice."""
-    settings, eigenvalues = analysis.settings, analysis.eigenvalues
-    if settings.method != "mca" or settings.axes or settings.partition or tone(analysis) != "bad":
-        return None
-    shares = adjusted_inertias(eigenvalues, len(analysis.clean.columns), len(analysis.clean.features))[1]
-    count = max(3, 1 + int(np.argmax(np.nancumsum(shares) >= 0.9)))
-    text = _(
-        "The tree uses all {all} axes, and in MCA the later ones mostly hold noise and rare answers. The first "
-        "{count} hold what the questions share, and may give clearer classes."
-    )
-    return (count, text.format(all=len(eigenvalues), count=count)) if 2 * count <= len(eigenvalues) else None
-
-
-def approximation(analysis: Analysis) -> list[str]:
-    wording = _("The tree is approximate: the rows were first gathered into {count:,} k-means groups.")
-    return [wording.format(count=analysis.settings.pregroup)] if is_approximate(analysis) else []
 
 
 def independence(analysis: Analysis) -> str:

@@ -18,7 +18,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.pagebreak import Break
 
-from benkar_app.analysis import answers, methods, wording
+from benkar_app.analysis import answers, caveats, methods, wording
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables.model import PLAIN, Spec, Table
 from benkar_app.i18n import _
@@ -112,7 +112,7 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
             line("" if place else name, text)
 
     lines.append([_cell(sheet, _("Verdict"), font=_TITLE), _cell(sheet, wording.headline(analysis), font=_TITLE)])
-    block("", [wording.scope(analysis), *wording.explanation(analysis), *wording.advice(analysis)])
+    block("", [wording.scope(analysis), *wording.explanation(analysis), *caveats.advice(analysis)])
     lines.append([])
     line(_("Agreement"), benkar.agreement)
     line(_("Confident share"), benkar.confident_share)
@@ -128,7 +128,7 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
     lines.append([])
     for name, value in methods.setting_lines(analysis):
         line(name, value)
-    block(_("Set aside"), wording.left_out(analysis))
+    block(_("Set aside"), caveats.left_out(analysis))
     block(_("Notes in the file"), analysis.dataset.notes)
     line(_("Methods"), methods.paragraph(analysis))
     line(_("Command"), methods.command(analysis))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import Literal
 
-from benkar_app.analysis import answers, methods, wording
+from benkar_app.analysis import answers, caveats, methods, wording
 from benkar_app.analysis.tables.checks import BY_KIND
 from benkar_app.analysis.tables.model import Table
 from benkar_app.i18n import _
@@ -94,7 +94,7 @@ class _Outline:
         yield Text("title", _("BENKAR report: {name}").format(name=analysis.dataset.name))
         yield Text("note", " · ".join(filter(None, (self.report.name, wording.scope(analysis)))))
         yield Text("verdict", wording.headline(analysis))
-        yield from (Text("body", text) for text in wording.explanation(analysis) + wording.advice(analysis))
+        yield from (Text("body", text) for text in wording.explanation(analysis) + caveats.advice(analysis))
         yield from self.show("histogram")
         few_rows = len(analysis.unit_of_row) <= _MOST_LINES and analysis.is_contingency
         yield from _headed(_("The classes"), self.show(*_CLASSES, *["assignments"] * few_rows))
@@ -111,7 +111,7 @@ class _Outline:
         yield from _headed(_("Further results"), *map(self.table, self.report.further))
         yield Text("heading", _("Methods"))
         yield Text("body", methods.paragraph(analysis))
-        yield from (Text("bullet", line) for line in wording.left_out(analysis))
+        yield from (Text("bullet", line) for line in caveats.left_out(analysis))
         yield from (Text("bullet", _("Notes: {text}").format(text=note)) for note in analysis.dataset.notes)
         yield from (Text("body", _("This command gives the analysis again:")), Text("code", methods.command(analysis)))
         yield from (Text("note", note) for note in filter(None, [methods.command_note(analysis)]))

@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
-from benkar_app.analysis import answers, wording
+from benkar_app.analysis import answers, caveats, wording
 from benkar_app.analysis.result import Analysis, Kind
 from benkar_app.analysis.settings import CHOICES, NAMES
 from benkar_app.analysis.tables import SPECS
@@ -35,7 +35,7 @@ def summary(analysis: Analysis, asked: Iterable[Kind] = (), further: Iterable[Ta
     active = f"{_('Active variables')}: {wording.active_variables(analysis)}"
     blocks = [
         [analysis.dataset.name, f"{wording.scope(analysis)} · {distance}", *wrapped([active])],
-        [wording.headline(analysis), *wrapped(wording.explanation(analysis) + wording.advice(analysis))],
+        [wording.headline(analysis), *wrapped(wording.explanation(analysis) + caveats.advice(analysis))],
         aligned(SPECS["classes"].build(analysis)),
     ]
     for kind, question in answers.QUESTIONS.items():
@@ -44,5 +44,5 @@ def summary(analysis: Analysis, asked: Iterable[Kind] = (), further: Iterable[Ta
             blocks.append([_(question), *wrapped(said + [answers.how(analysis, kind)] * (kind == "svm"))])
     blocks += [[table.title, table.reading] for table in further]
     notes = [_("Notes: {text}").format(text=note) for note in analysis.dataset.notes]
-    blocks.append(wrapped(wording.left_out(analysis) + notes))
+    blocks.append(wrapped(caveats.left_out(analysis) + notes))
     return printable("\n\n".join("\n".join(block) for block in blocks if block))

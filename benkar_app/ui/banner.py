@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from benkar_app.analysis.caveats import fewer_axes, many_set_aside
 from benkar_app.analysis.suitability import better_method, constant_column, measurement_as_categories
-from benkar_app.analysis.wording import close_call, fewer_axes, many_set_aside
+from benkar_app.analysis.wording import close_call
 from benkar_app.data import edits
 from benkar_app.data.roles import Role, guess_roles
 from benkar_app.data.scales import likely_missing_codes

@@ -10,7 +10,7 @@ from scipy.stats import chi2_contingency
 from scipy.stats.contingency import association
 
 from benkar_app import InputError, analyse, classify
-from benkar_app.analysis import comparing, forecasts, running, wording
+from benkar_app.analysis import caveats, comparing, forecasts, running, wording
 from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import ClassStyle, Settings
 from benkar_app.analysis.tables import available
@@ -144,8 +144,8 @@ def test_the_kind_of_rows_is_guessed_and_can_be_overruled():
 
 def test_measurements_are_pointed_to_pca():
     table = np.random.default_rng(0).uniform(1, 2, (60, 3)) * [1, 40, 900]
-    assert "PCA" in wording.advice(quick(table, method="ca"))[0]
-    assert wording.advice(quick(ratings(0, 60))) == []
+    assert "PCA" in caveats.advice(quick(table, method="ca"))[0]
+    assert caveats.advice(quick(ratings(0, 60))) == []
 
 
 def test_long_work_is_announced_before_it_starts():

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from benkar_app.analysis import answers, comparing, meaning, methods, validation, wording
+from benkar_app.analysis import answers, caveats, comparing, meaning, methods, validation, wording
 from benkar_app.data.edits import suggested_cuts
 from benkar_app.progress import Progress
 from benkar_app.stats.chance import SurrogateTest
@@ -116,4 +116,4 @@ def test_ratings_that_differ_only_in_level_are_pointed_to_pca():
     rng = np.random.default_rng(1)
     table = np.clip(np.rint(rng.normal(3, 1, (400, 1)) + rng.normal(0, 0.8, (400, 6))), 1, 5)
     analysis = quick(table, classes=4, validate="chance")
-    assert not analysis.verdict_test.significant and "choose the method PCA" in wording.advice(analysis)[0]
+    assert not analysis.verdict_test.significant and "choose the method PCA" in caveats.advice(analysis)[0]

@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from benkar_app.analysis import wording
+from benkar_app.analysis import caveats, wording
 from benkar_app.analysis.settings import ClassStyle
 from benkar_app.ui import editing
 from benkar_app.ui.documents import recent_files
@@ -115,7 +115,7 @@ def test_a_messy_survey_is_prepared_without_leaving_the_window(user):
     analysis = user.session.analysis
     assert (analysis.settings.method, analysis.columns) == ("ca", ["Q1 reversed", "Q2", "Q3"])
     assert analysis.clean.values.tolist() == np.column_stack((5 - answers[:, 0], answers[:, 1:] + 1))[1::2].tolist()
-    assert wording.left_out(analysis)[0].startswith("Kept by a filter: Sex: ")
+    assert caveats.left_out(analysis)[0].startswith("Kept by a filter: Sex: ")
     assert analysis.benkar.total == sum(1 + row % 3 for row in range(1, 60, 2))
     assert "Age (bands)=30 to under 50" in analysis.table("test_values")["Variable"].tolist()
 
@@ -236,7 +236,7 @@ def test_rows_of_zeros_in_ratings_are_pointed_out_and_pca_keeps_them(user):
     values[:20] = 0
     user.open(user.write(named_table(values).to_csv(index=False)))
     assert "33% of the rows answered 0 throughout" in user.window.banner.text.text()
-    assert "33% of the rows were set aside" in " ".join(wording.advice(user.session.analysis))
+    assert "33% of the rows were set aside" in " ".join(caveats.advice(user.session.analysis))
     user.press("Use PCA")
     assert len(user.session.analysis.rows) == 60
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from benkar_app.analysis import meaning, wording
+from benkar_app.analysis import caveats, meaning, wording
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables.factors import eigenvalue_columns
 from benkar_app.analysis.tables.glossary import tip
@@ -214,7 +214,7 @@ def levels(analysis: Analysis) -> Built:
 
 @section.table("set_aside", N_("Set aside"), lambda analysis: analysis.clean.reasons or analysis.unused_columns)
 def set_aside(analysis: Analysis) -> Built:
-    clean, unused = analysis.clean, wording.unused_columns(analysis)
+    clean, unused = analysis.clean, caveats.unused_columns(analysis)
     rows = np.flatnonzero(clean.reason_of_row >= 0)
     reasons = np.append(clean.reason_of_row[rows], len(clean.reasons) + np.arange(len(unused)))
     return _("The rows and columns that took no part in building the classes, and why."), [

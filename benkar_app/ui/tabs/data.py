@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
-from benkar_app.analysis import wording
+from benkar_app.analysis import caveats
 from benkar_app.analysis.result import unused_columns
 from benkar_app.analysis.settings import Settings
 from benkar_app.arrays import Mask
@@ -87,7 +87,7 @@ class DataTab(Tab):
         self.grid.refresh(self._rows_to_show())
         if table or session.problem:
             notes = [_("Notes: {text}").format(text=" | ".join(session.dataset.notes))] * bool(session.dataset.notes)
-            lines = [line[:300] for line in (*(wording.set_aside_lines(table, reasons) if table else ()), *notes)]
+            lines = [line[:300] for line in (*(caveats.set_aside_lines(table, reasons) if table else ()), *notes)]
             self.left_out.setText("\n".join(lines if len(lines) <= 5 else [*lines[:4], " · ".join(lines[4:])[:300]]))
             self.left_out.setVisible(bool(lines))
 

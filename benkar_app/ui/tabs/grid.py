@@ -20,7 +20,8 @@ from benkar_app.plots.canvas import as_tooltip
 from benkar_app.plots.theme import blend
 from benkar_app.ui.appearance import theme
 from benkar_app.ui.session import Session
-from benkar_app.ui.widgets.table_view import BACKGROUND, EDIT, FOREGROUND, TOOLTIP, Index, TableModel, TableView
+from benkar_app.ui.widgets.table_model import BACKGROUND, EDIT, FOREGROUND, TOOLTIP, Index, TableModel
+from benkar_app.ui.widgets.table_view import TableView
 
 
 def _result_columns(analysis: Analysis, count: int, current: bool) -> list[Column]:

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from benkar_app.analysis import comparing, meaning, wording
+from benkar_app.analysis import caveats, comparing, meaning, wording
 from benkar_app.analysis.new_rows import classify_new
 from benkar_app.analysis.result import PALETTE, Analysis
 from benkar_app.analysis.settings import ClassStyle
@@ -74,8 +74,8 @@ class VerdictPage(Page):
     def present(self, analysis: Analysis, current: bool) -> None:
         self.headline.setText(show_headline(self.headline, self.session, analysis))
         self.scope.setText(wording.scope(analysis))
-        self.text.setText("\n".join(wording.explanation(analysis) + wording.advice(analysis)))
-        self.notes.setText("\n".join(wording.left_out(analysis)[:4]))
+        self.text.setText("\n".join(wording.explanation(analysis) + caveats.advice(analysis)))
+        self.notes.setText("\n".join(caveats.left_out(analysis)[:4]))
         self.histogram.present(analysis)
         self.classes.present(SPECS["classes"].build(analysis), current)
 

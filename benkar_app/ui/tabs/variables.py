@@ -23,7 +23,7 @@ from benkar_app.ui.appearance import theme
 from benkar_app.ui.dialogs.form import as_typed
 from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.basic import combo, fill, outline_ticks, widen_list
-from benkar_app.ui.widgets.table_view import ALIGNMENT, DISPLAY, EDIT, FOREGROUND, TOOLTIP, Index
+from benkar_app.ui.widgets.table_model import ALIGNMENT, DISPLAY, EDIT, FOREGROUND, TOOLTIP, Index
 
 ROLES: dict[Role, str] = {
     "active": N_("Active"),

@@ -2,120 +2,26 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QSize,
     Qt,
     QTimer,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView, QWidget
 
-from benkar_app.analysis.tables.model import Column, Table
+from benkar_app.analysis.tables.model import Table
 from benkar_app.arrays import Ints, Mask
 from benkar_app.i18n import _
-from benkar_app.plots.canvas import as_tooltip
-from benkar_app.plots.theme import blend
 from benkar_app.progress import Progress
-from benkar_app.ui.appearance import theme
 from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.basic import button, column, label, row
+from benkar_app.ui.widgets.table_model import EMPTY, TableModel, header_text
 
-Index = QModelIndex | QPersistentModelIndex
-# Plain numbers: `data` is called thousands of times for each repaint, and enums are slow to compare.
-DISPLAY, DECORATION, EDIT, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND = 0, 1, 2, 3, 7, 8, 9
-_LEFT, _RIGHT = (
-    int(side | Qt.AlignmentFlag.AlignVCenter) for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
-_BLOCK = 64
-_LONGEST_HEADER = 52  # letters
-_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _NO_EDITS = QAbstractItemView.EditTrigger.NoEditTriggers
-_EMPTY = Table("", "", [])
-
-
-def _header(source: Column) -> str:
-    """A long header over short numbers would make its column needlessly wide. Its tooltip has it whole."""
-    title = source.title if len(source.title) <= _LONGEST_HEADER else f"{source.title[:30]}… {source.title[-20:]}"
-    spaces = [place for place, letter in enumerate(title) if letter == " "]
-    if len(title) <= 14 or not spaces or not source.format:
-        return title
-    middle = min(spaces, key=lambda place: abs(2 * place - len(title)))
-    return f"{title[:middle]}\n{title[middle + 1 :]}"
-
-
-class TableModel(QAbstractTableModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.table, self.lines = _EMPTY, np.empty(0, np.intp)
-        self.marked: Mask | None = None  # the dataset's selected rows
-        self._texts: dict[tuple[int, int], list[str]] = {}
-        self._tint = QColor(blend(theme().background, theme().accent, 0.22))
-
-    def show(self, table: Table, lines: Ints) -> None:
-        """With the same shape as before, the view keeps its place, its selection and its widths."""
-        same = len(lines) == len(self.lines) and len(table.columns) == len(self.table.columns)
-        if not same:
-            self.beginResetModel()
-        self.table, self.lines, self._texts = table, lines, {}
-        if not same:
-            self.endResetModel()
-        elif table.columns:
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.columns) - 1)
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return 0 if parent is not None and parent.isValid() else len(self.lines)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return 0 if parent is not None and parent.isValid() else len(self.table.columns)
-
-    def flags(self, _index: Index) -> Qt.ItemFlag:
-        return _READ_ONLY
-
-    def text(self, line: int, place: int) -> str:
-        block = line // _BLOCK
-        if (block, place) not in self._texts:
-            if len(self._texts) > 2000:
-                self._texts.clear()
-            self._texts[block, place] = self.table.columns[place].shown(
-                self.lines[block * _BLOCK : (block + 1) * _BLOCK]
-            )
-        return self._texts[block, place][line % _BLOCK]
-
-    def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role == DISPLAY:
-            return self.text(index.row(), index.column())
-        if role == ALIGNMENT:
-            return _RIGHT if self.table.columns[index.column()].format else _LEFT
-        if role == DECORATION and (source := self.table.columns[index.column()]).colours:
-            line = self.lines[index.row()]
-            colour = source.colours[line if source.index is None else source.index[line]]
-            return QColor(colour) if colour else None
-        if role == BACKGROUND and self.marked is not None and (rows := self.table.rows) is not None:
-            line = self.lines[index.row()]
-            return self._tint if line < len(rows) and self.marked[rows[line]] else None
-        if role == TOOLTIP and len(text := self.text(index.row(), index.column())) > 25:
-            return as_tooltip(text)
-        return None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        if orientation == Qt.Orientation.Vertical:
-            return str(self.lines[section] + 1) if role == DISPLAY and section < len(self.lines) else None
-        if section >= len(self.table.columns):
-            return None
-        source = self.table.columns[section]
-        if role == TOOLTIP:
-            cut = len(source.title) > _LONGEST_HEADER and source.title not in source.tip
-            return as_tooltip("\n".join(filter(None, (source.title * cut, source.tip))) or source.title)
-        return (
-            _header(source) if role == DISPLAY else (_RIGHT if source.format else _LEFT) if role == ALIGNMENT else None
-        )
 
 
 class TableView(QTableView):
@@ -124,7 +30,7 @@ class TableView(QTableView):
     def __init__(self, session: Session, model_type: type[TableModel] = TableModel) -> None:
         super().__init__()
         self.session, self.source = session, model_type(self)
-        self.table = _EMPTY
+        self.table = EMPTY
         self.only: Mask | None = None  # the lines to show
         self.linked = True  # whether the table's rows are those of the present data
         self.lines_in_view = 0  # if set, it is as tall as its lines, up to so many
@@ -160,7 +66,7 @@ class TableView(QTableView):
         session.selection_changed.connect(self._mark)
 
     def present(self, table: Table | None) -> None:
-        self.table = _EMPTY if table is None else table
+        self.table = EMPTY if table is None else table
         if self._sorting and self._sorting[0] not in [each.title for each in self.table.columns]:
             self._sorting = None
         self._arrange()
@@ -211,9 +117,9 @@ class TableView(QTableView):
         width = 0
         for place, source in enumerate(table.columns[:300]):
             width = self._room_for(place, source.shown(sample))
-            header = min(metrics.size(0, _header(source)).width() + 20, 440)
+            header = min(metrics.size(0, header_text(source)).width() + 20, 440)
             self.setColumnWidth(place, max(header, min(width, self.widest(place))))
-        tall = any("\n" in _header(source) for source in table.columns[:300])
+        tall = any("\n" in header_text(source) for source in table.columns[:300])
         self.horizontalHeader().setFixedHeight((1 + tall) * metrics.height() + 8)
         ends_in_prose = width > 270 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS
         wrapped, self._wraps = self._wraps, (ends_in_prose or self.wrapping is not None) and len(table) <= 200
