@@ -98,7 +98,7 @@ def export_from_the_window(target: Path, typed: object) -> None:
         expect(wait_for(lambda before=before: set(windows_called("^Export")) - before), f"{key} opens a dialog")
         window = (set(windows_called("^Export")) - before).pop()
         time.sleep(2)
-    call("xdotool", "windowfocus", "--sync", window, "type", typed)
+    call("xdotool", "windowfocus", "--sync", window, "key", "Home", "shift+End", "type", typed)
     call("xdotool", "key", "Return")
     expect(wait_for(target.exists) and target.read_bytes().count(b"/Type /Page\n") > 4, "the window's PDF report")
 

@@ -30,7 +30,7 @@ _HOW: dict[Kind, str] = {
     ),
     "classes": N_(
         "The same figures for each number of classes. Look for a confident share well above its chance band, and a "
-        "high silhouette."
+        "high silhouette: under 0.25 the classes are hardly apart, above 0.5 well apart."
     ),
     "information": N_(
         "Mutual information says how much one variable tells about another, in bits, whatever the shape of the "
@@ -69,7 +69,7 @@ def _chance(analysis: Analysis) -> list[str]:
     if not test.significant:
         lead = _("No. {share:.1%} of the rows belong clearly to their class.")
     notes = _too_few(analysis.chance.distinct, analysis.k)
-    if analysis.benkar.edge_moved:
+    if _two_shares(analysis):
         notes.append(
             _(
                 "The verdict rests on “Clearly in a class”, which counts from a probability held between 0.6 and 0.8. "
@@ -85,6 +85,14 @@ def _chance(analysis: Analysis) -> list[str]:
         *filter(None, [wording.blurred(analysis), wording.close_call(analysis)]),
         *notes,
     ]
+
+
+def _two_shares(analysis: Analysis) -> bool:
+    """Whether the verdict's share or chance level reads differently from the confident share's."""
+    benkar, test = analysis.benkar, analysis.verdict_test
+    pairs = [(benkar.verdict_share, benkar.confident_share)]
+    pairs += [(test.mean, analysis.chance.test(benkar, "confident_share").mean)] if test and analysis.chance else []
+    return any(round(held, 3) != round(own, 3) for held, own in pairs)
 
 
 def _too_few(distinct: np.ndarray, k: int) -> list[str]:
@@ -107,6 +115,8 @@ def _svm(analysis: Analysis) -> list[str]:
             "It recognises {facor:.1%} of unseen rows by their FACOR class and {dis:.1%} by their DIS class: a "
             "difference of {difference:+z.1f} points (95% interval {low:+z.1f} to {high:+z.1f})."
         ).format(facor=facor, dis=dis, difference=100 * (dis - facor), low=100 * low, high=100 * high)
+    if facor <= wording.largest_share(analysis):
+        text = _("No better than a guess.") + " " + text
     baseline = _("Always guessing the largest class would be right for {share:.1%}.")
     lines = [text, baseline.format(share=wording.largest_share(analysis))]
     if analysis.is_contingency:
@@ -119,7 +129,9 @@ def _svm(analysis: Analysis) -> list[str]:
         lines.append(note.format(count=result.incomplete.max(), runs=result.runs))
     if result.rows < round(analysis.respondents.sum()):
         lines.append(_("A random sample of {count:,} rows was used.").format(count=result.rows))
-    return [*lines, wording.labelings(analysis)]
+    return (
+        lines if analysis.settings.partition else [*lines, wording.labelings(analysis)]
+    )  # a partition's table says it
 
 
 def _stability(analysis: Analysis) -> list[str]:
@@ -127,20 +139,15 @@ def _stability(analysis: Analysis) -> list[str]:
     if result is None:
         return []
     overlaps = result.jaccard(analysis.k)
-    means, groups = overlaps.mean(axis=0), []
-    for name in READINGS[::-1]:
-        classes = [
-            f"{code} ({wording.jaccard_text(mean)})"
-            for code, mean in zip(analysis.class_names, means, strict=True)
-            if reading(mean) == name
-        ]
-        groups += [f"{_(name).capitalize()}: {', '.join(classes)}."] if classes else []
+    means = overlaps.mean(axis=0)
+    each = zip(analysis.class_names, means, strict=True)
+    said = _("; ").join(f"{name}: {_(reading(mean))} ({wording.jaccard_text(mean)})" for name, mean in each)
     stable = means >= THRESHOLDS[1]
     lead = _("Yes.") if stable.all() else _("Only in part.") if stable.any() else _("No class is clearly stable.")
-    lines = [" ".join((lead, *groups)), *_too_few(result.distinct, analysis.k)]
+    lines = [f"{lead} {said}.", *_too_few(result.distinct, analysis.k)]
     for code, absent in zip(analysis.class_codes, (overlaps == 0).sum(axis=0), strict=True):
         if absent:
-            note = _("Resamples that drew no row of {name}, and count as an overlap of 0: {count:,}.")
+            note = _("Resamples that drew no row of {name}, and count as no overlap: {count:,}.")
             lines.append(note.format(name=code, count=absent))
     if result.lost_columns:
         note = _("Resamples analysed without a column or category that came out empty or constant: {count:,}.")
@@ -170,8 +177,8 @@ def _classes(analysis: Analysis) -> list[str]:
             else _("The confident share does not beat chance with any number of classes.")
         )
     note = _("The silhouette is an estimate, from a random sample of {count:,} rows.")
-    differs = _("The verdict rests on “Clearly in a class”, so its figures can differ from these.")
-    notes = [*[note.format(count=scan.sampled)] * bool(scan.sampled), *[differs] * analysis.benkar.edge_moved]
+    differs = _("The verdict holds the probability limit between 0.6 and 0.8, so its figures differ from these.")
+    notes = [*[note.format(count=scan.sampled)] * bool(scan.sampled), *[differs] * _two_shares(analysis)]
     return [text, *filter(None, [wording.suggestion(analysis)]), *notes]
 
 

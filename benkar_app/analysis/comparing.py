@@ -83,10 +83,7 @@ def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
     """Classes built from the same variables are related by construction, and get no test."""
     if (index := adjusted_rand(table)) >= 0.4:
         text = _("These are much the same classes.") if index >= 0.8 else _("These classes overlap in large part.")
-        if first.k > 12 or ((matches := table.argmax(axis=1)) == np.arange(first.k)).all():
-            return text
-        pairs = ", ".join(f"K{mine + 1} → K{theirs + 1}" for mine, theirs in enumerate(matches))
-        return text + " " + _("Their numbers differ, and they match as {pairs}.").format(pairs=pairs)
+        return " ".join((text, *_pairing(table)))
     table = table[table.any(axis=1)][:, table.any(axis=0)]
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     if set(first.clean.columns) & set(second.clean.columns) or min(table.shape) < 2 or (expected < 5).mean() > 0.2:
@@ -95,8 +92,26 @@ def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
         ((table - expected) ** 2 / expected).sum() / table.sum(), table.sum(), *table.shape
     )
     text = _("These are different classes, with no sign of a link ({test}).")
-    text = _("These are different classes, but they are linked ({test}).") if p <= ALPHA else text
+    if p <= ALPHA:
+        text = _("These are different classes, but they are linked ({test}).")
+        text = _("These are different classes, only weakly linked ({test}).") if cramers_v(table) < 0.2 else text
     return text.format(test=f"χ²({freedom}) = {written(statistic, '.1f')}{_('; ')}{wording.p_text(p)}")
+
+
+def _counterparts(table: Floats) -> Ints:
+    """For each line, the column that takes most of it and has no larger part; −1 if there is none."""
+    matched = (2 * table > table.sum(axis=1, keepdims=True)) & (np.arange(len(table))[:, None] == table.argmax(axis=0))
+    return np.where(matched.any(axis=1), matched.argmax(axis=1), -1)
+
+
+def _pairing(table: Floats) -> list[str]:
+    matches = _counterparts(table)
+    if len(table) > 12 or (matches == np.arange(len(table))).all():
+        return []
+    pairs = ", ".join(f"K{mine + 1} → K{theirs + 1}" for mine, theirs in enumerate(matches) if theirs >= 0)
+    alone = ", ".join(f"K{mine + 1}" for mine in np.flatnonzero(matches < 0))
+    said = ((pairs, _("They match as {names}.")), (alone, _("Split or merged, with no counterpart: {names}.")))
+    return [text.format(names=names) for names, text in said if names]
 
 
 def for_report(name: str, analyses: Mapping[str, Analysis]) -> list[Table]:
@@ -113,7 +128,8 @@ def for_report(name: str, analyses: Mapping[str, Analysis]) -> list[Table]:
 def _strays(first: Analysis, second: Analysis, table: Floats) -> str:
     """The few rows that the second analysis parts from the rest of their class."""
     mine, theirs = _common_rows(first, second)
-    rows = mine[table.argmax(axis=1)[first.classes[mine] - 1] != second.classes[theirs] - 1]
+    expected = _counterparts(table)[first.classes[mine] - 1]
+    rows = mine[(expected >= 0) & (expected != second.classes[theirs] - 1)]
     if not 0 < len(rows) <= 20:
         return ""
     names = ", ".join(first.clean.labels.take(rows).to_pylist())
@@ -132,11 +148,10 @@ def rows_in_cell(first: Analysis, second: Analysis, line: int, column: int) -> M
 
 
 def carried_styles(old: Analysis, new: Analysis) -> tuple[ClassStyle, ...]:
-    """Those of `new`, and each of `old`'s for the class that takes most of its members and has no larger part."""
+    """Those of `new`, and each of `old`'s for its class's counterpart."""
     styles = {style.members: style for style in new.settings.styles}
     if styles and len(old.dataset) == len(new.dataset):
-        both = _crossing(old, new)[0]
-        for before, after in np.argwhere((2 * both > both.sum(axis=1, keepdims=True)) & (both == both.max(axis=0))):
-            if style := styles.get(old.class_keys[before]):
+        for key, after in zip(old.class_keys, _counterparts(_crossing(old, new)[0]), strict=True):
+            if after >= 0 and (style := styles.get(key)):
                 styles.setdefault(new.class_keys[after], replace(style, members=new.class_keys[after]))
     return tuple(styles.values())

@@ -1,9 +1,12 @@
 """What the classes mean: test values, typical members, dipoles, and the supplementary points of the map."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
+from itertools import pairwise
+from statistics import NormalDist
 from typing import TypeVar
 
 import numpy as np
@@ -11,7 +14,7 @@ import numpy as np
 from benkar_app.analysis.result import Analysis, Hierarchy
 from benkar_app.arrays import Floats, Ints
 from benkar_app.data.cleaning import MAX_CATEGORIES
-from benkar_app.data.dataset import Variable
+from benkar_app.data.dataset import Variable, fold
 from benkar_app.i18n import N_, _
 from benkar_app.stats import supplementary
 from benkar_app.stats.benkar import cross_table, group_means
@@ -21,6 +24,7 @@ from benkar_app.stats.listings import Listing, dipoles
 
 T = TypeVar("T")
 NOTABLE = 2.0  # the size of test value that is worth a mention
+_NO = re.compile(r"(no|not|false|οχι|δεν|μη)\b")
 _BEYOND_DOUBT = 0.95
 
 
@@ -87,11 +91,12 @@ class Description:
 
     @property
     def unmirrored(self) -> Ints:
-        """Every feature but the first of two categories, which only mirrors the second."""
-        names, sizes = self.variables, Counter(self.variables)
-        return np.flatnonzero(
-            [sizes[name] != 2 or names[place - 1 : place] == [name] for place, name in enumerate(names)]
-        )
+        """Every feature but one of any two categories, which only mirrors the other. A yes is kept before a no."""
+        sizes, kept = Counter(self.variables), np.ones(len(self.variables), bool)
+        for place, (name, following) in enumerate(pairwise(self.variables)):
+            if name == following and sizes[name] == 2:
+                kept[place + bool(_NO.match(fold(self.features[place + 1][len(name) + 1 :])))] = False
+        return np.flatnonzero(kept)
 
 
 @remembered
@@ -185,8 +190,11 @@ def class_sentences(analysis: Analysis) -> list[str]:
         (True, True): _("more often {what}"),
         (True, False): _("less often {what}"),
     }
+    # Of the many tests on supplementary variables, some would pass ±2 by chance. This is Bonferroni's limit.
+    tests = analysis.k * max(1, int((~found.is_active[found.unmirrored]).sum()))
+    limits = np.where(found.is_active, NOTABLE, NormalDist().inv_cdf(1 - 0.025 / tests))
     for values, leaning in zip(np.nan_to_num(found.departures.test_values), _leanings(analysis), strict=True):
-        order = [place for place in np.argsort(-np.abs(values), kind="stable") if abs(values[place]) >= NOTABLE]
+        order = [place for place in np.argsort(-np.abs(values), kind="stable") if abs(values[place]) >= limits[place]]
         clauses = []
         for active, most, wording in ((True, 5, "{what}"), (False, 3, _("also {what}"))):
             groups = _by_variable(found, values, [place for place in order if found.is_active[place] == active], most)

@@ -98,7 +98,7 @@ def paragraph(analysis: Analysis) -> str:
     parts.append(
         _(
             "The classes were evaluated by Karapistolis's BENKAR method (distance: {distance}; {bins} bins). The "
-            "thresholds of the verdict, 50% and 70%, are the program's own."
+            "thresholds of the verdict, 50% and 70%, were set by this software, not by Karapistolis."
         ).format(distance=_(_DISTANCES[settings.distance]), bins=settings.bins)
     )
     if analysis.chance:

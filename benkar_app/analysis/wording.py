@@ -5,7 +5,7 @@ import numpy as np
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES
 from benkar_app.analysis.validation import obstacle
-from benkar_app.i18n import N_, _, local
+from benkar_app.i18n import N_, _, local, ngettext
 from benkar_app.stats.association import chi_square
 from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.hierarchy import is_pregrouped
@@ -34,6 +34,10 @@ def headline(analysis: Analysis) -> str:
         wording = _("{verdict}, but no better than chance") if good else _("{verdict}, and no better than chance")
     parts = [wording.format(verdict=_(VERDICTS[analysis.verdict]))]
     parts += [_("one class holds {share:.0%}").format(share=largest_share(analysis))] * _is_lopsided(analysis)
+    if unstable(analysis):
+        parts.append(_("not every class is stable"))
+    elif _has_few_counted_rows(analysis) and analysis.stability:
+        parts += [_("every class is stable")] * bool(analysis.stability.mean_jaccard(analysis.k).min() >= THRESHOLDS[1])
     return " · ".join(parts + [_("approximate tree")] * is_approximate(analysis))
 
 
@@ -55,7 +59,20 @@ def tone(analysis: Analysis) -> str:
     ):
         return "bad"
     good = analysis.verdict == "satisfactory" and test and test.significant and not unstable(analysis)
-    return "good" if good and not _is_lopsided(analysis) else "doubtful"
+    return "good" if good and not _is_lopsided(analysis) and not made_of_blanks(analysis) else "doubtful"
+
+
+def made_of_blanks(analysis: Analysis) -> str:
+    """With blanks as a category, those who hardly answered gather in a class of their own."""
+    if analysis.settings.blanks != "category":
+        return ""
+    mostly = (
+        np.bincount(analysis.classes - 1, analysis.clean.blank_shares > 0.5) > np.bincount(analysis.classes - 1) / 2
+    )
+    names = ", ".join(analysis.class_names[place] for place in np.flatnonzero(mostly))
+    return _("Made of rows that left most questions blank, and not of answers: {names}.").format(names=names) * bool(
+        names
+    )
 
 
 def _has_few_counted_rows(analysis: Analysis) -> bool:
@@ -72,7 +89,12 @@ def unstable(analysis: Analysis) -> str:
         alone = sizes[place] < 1.5 and np.count_nonzero(analysis.classes == place + 1) == 1
         why = _("a single row, which many samples would lack") if alone and not analysis.is_contingency else ""
         weak.append(analysis.class_names[place] + f" ({why})" * bool(why))
-    return _("Unstable under resampling, and not to be trusted: {names}.").format(names=", ".join(weak)) if weak else ""
+    text = ngettext(
+        "This class is unstable under resampling, and not to be trusted: {names}.",
+        "These classes are unstable under resampling, and not to be trusted: {names}.",
+        len(weak),
+    )
+    return text.format(names=", ".join(weak)) if weak else ""
 
 
 def stability_sentence(analysis: Analysis) -> str:
@@ -112,6 +134,11 @@ def suggestion(analysis: Analysis) -> str:
 def _only_links(analysis: Analysis) -> str:
     text = _("That shows links between the columns, not yet separate groups. Check the classes' stability as well.")
     return text if analysis.verdict_test and analysis.verdict_test.significant else ""
+
+
+def few_rows(analysis: Analysis) -> str:
+    text = _("With so few rows even random tables form tidy classes, so judge these by their stability.")
+    return text if _has_few_counted_rows(analysis) else ""
 
 
 def blurred(analysis: Analysis) -> str:
@@ -155,9 +182,13 @@ def explanation(analysis: Analysis) -> list[str]:
         sentences.append(
             _("Nearly all the rows are in one class, so a high share says little: the rest may be outliers.")
         )
-    if _has_few_counted_rows(analysis):
-        sentences.append(_("With so few rows even random tables form tidy classes, so judge these by their stability."))
-    sentences += [blurred(analysis), close_call(analysis), stability_sentence(analysis) or _only_links(analysis)]
+    sentences += [
+        made_of_blanks(analysis),
+        few_rows(analysis),
+        blurred(analysis),
+        close_call(analysis),
+        stability_sentence(analysis) or _only_links(analysis),
+    ]
     sentences.append(agreement.format(share=benkar.agreement))
     if analysis.settings.partition and benkar.agreement > 0.95:
         sentences[-1] += " " + _("Classes made by k-means always do, so for them this says nothing.")

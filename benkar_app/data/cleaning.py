@@ -64,6 +64,11 @@ class CleanTable:
         return float(np.isin(self.reason_of_row, places).mean()) if places else 0.0
 
     @cached_property
+    def blank_shares(self) -> Floats:
+        """For each analysed row, the share of its answers that are missing."""
+        return np.mean([self.dataset[name].is_missing[self.rows] for name in self.columns], axis=0)
+
+    @cached_property
     def labels(self) -> pa.Array:
         return self.all_labels if len(self.rows) == len(self.dataset) else self.all_labels.take(self.rows)
 
@@ -74,11 +79,12 @@ class CleanTable:
     @property
     def features(self) -> list[str]:
         """What the map shows as columns: the variables or, in MCA, their categories."""
+        return self.features_called(self.titles)
+
+    def features_called(self, titles: list[str]) -> list[str]:
         if not self.categories:
-            return self.titles
-        return [
-            f"{name}={level}" for name, levels in zip(self.titles, self.categories, strict=True) for level in levels
-        ]
+            return titles
+        return [f"{name}={level}" for name, levels in zip(titles, self.categories, strict=True) for level in levels]
 
 
 def row_name(dataset: Dataset, label: str, row: int) -> str:

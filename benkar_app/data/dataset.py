@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -215,15 +214,17 @@ class Dataset:
         raise InputError(message.format(name=name, names=names), "no-column")
 
     @cached_property
-    def _spoken(self) -> Counter[str]:
-        return Counter(text for each in self.variables for text in {each.name, each.label.rstrip(". ")})
+    def _labels_will_do(self) -> bool:
+        """Whether they are all short, and tell the variables apart."""
+        spoken = [each.label.rstrip(". ") or each.name for each in self.variables]
+        return len(set(spoken)) == len(spoken) and all(len(each.label) <= 30 for each in self.variables)
 
     def short_title(self, name: str) -> str:
-        """To stand in a sentence or on a map. A short label does so alone, if it tells the variable apart."""
+        """To stand in a sentence or on a map. Only the label is ever cut, or loses its full stop."""
         variable = self[name]
         if not (label := variable.label.rstrip(". ")):
             return variable.title
-        if len(label) <= 30 and self._spoken[label] == 1:
+        if self._labels_will_do or fold(label) == fold(name):
             return variable.marked(label)
         title, room = variable.title.rstrip(". "), max(80, len(variable.marked(variable.name)) + 12)
         return title if len(title) <= room else title[: room - 1] + "…"

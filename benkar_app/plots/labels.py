@@ -17,9 +17,11 @@ from benkar_app.plots.theme import Theme, faded
 Sides = Sequence[tuple[int, int]]
 # Sides of a point. A step of 2 or more is further off, and gets a line back to the point.
 _NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
-_FAR = [(side * across, down) for across in (1, 0, 2, 3, 4) for side in (1, -1) for down in range(-8, 9)]
+_FAR = [(side * across, down) for across in (1, 0, 2, 3, 4, 5) for side in (1, -1) for down in range(-8, 9)]
 AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(filter(any, _FAR), key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
 CLOSE_BY = AROUND[:36]
+_AIR = np.array([-5, -2, 5, 2])  # around a point, in pixels
+_DOTS = 9  # the points at which a line is tested
 _STEP = 22  # pixels, sideways
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
 
@@ -103,19 +105,22 @@ class Labels(pg.GraphicsWidget):
             boxes = label.boxes(text, x, y)
             free = ((boxes[:, :2] >= 0) & (boxes[:, 2:] <= corner)).all(axis=1)
             nearest = np.clip((x, y), boxes[:, :2], boxes[:, 2:])
-            lines = np.hstack((np.minimum(nearest, (x, y)), np.maximum(nearest, (x, y))))
             led = label.is_led(np.abs(nearest - (x, y)).max(axis=1))
             free &= ~(_meet(boxes, marks) | _meet(boxes, taken))
-            crossing = _meet(boxes, trails) | (led & _meet(lines, taken))
+            open_places = np.flatnonzero(free)[:48]
+            boxes, led, free = boxes[open_places], led[open_places], free[open_places]
+            dots = np.tile(np.linspace((x, y), nearest[open_places], _DOTS + 2, axis=1)[:, 1:-1], 2)
+            crossing = _meet(boxes, trails) | (led & _meet(dots.reshape(-1, 4), taken).reshape(-1, _DOTS).any(axis=1))
             # Right beside another point, it would be read as that one's name.
-            others = marks[np.abs(ends[:, 0] - (x, y)).max(axis=1) > 1] + (-5, -2, 5, 2)
-            faults = 2 * crossing + (_meet(boxes, others) & label.leads & (self._radius > 1))
+            others = marks[np.abs(ends[:, 0] - (x, y)).max(axis=1) > 1] + _AIR
+            over = led & _meet(dots.reshape(-1, 4), others - _AIR).reshape(-1, _DOTS).any(axis=1)
+            faults = 4 * crossing + over + (_meet(boxes, others) & label.leads & (self._radius > 1))
             free &= ~crossing | label.insists
             if free.any():
                 box = boxes[place := np.where(free, faults, 9).argmin()]
                 taken = np.vstack((taken, box))
                 if led[place]:
-                    trails = np.vstack((trails, np.tile(np.linspace((x, y), nearest[place], 9)[1:-1], 2)))
+                    trails = np.vstack((trails, dots[place]))
                 yield QRectF(QPointF(*box[:2]), QPointF(*box[2:])), text, label
 
     def paint(self, painter: QPainter, *_unused: object) -> None:

@@ -163,9 +163,9 @@ class Plane(Canvas):
     def reset_view(self) -> None:
         points = np.vstack([(part.min(axis=0), part.max(axis=0)) for part in self._parts if len(part)])
         low, high = points.min(axis=0), points.max(axis=0)
-        margin = 0.06 * max(high[0] - low[0], high[1] - low[1])
+        margin = 0.06 * max(high[0] - low[0], high[1] - low[1])  # twice that at the sides, for the labels
         self.plots[0].vb.setRange(
-            xRange=(low[0] - margin, high[0] + margin), yRange=(low[1] - margin, high[1] + margin), padding=0
+            xRange=(low[0] - 2 * margin, high[0] + 2 * margin), yRange=(low[1] - margin, high[1] + margin), padding=0
         )
 
     def _in_view(self, among: Ints | None = None) -> tuple[Ints, Floats, Floats]:
@@ -224,6 +224,9 @@ class Plane(Canvas):
         if rule == "none":
             return
         for (x, y), name in zip(found.centres[:60].tolist(), self.analysis.class_names, strict=False):
+            name = (
+                name if len(name) <= 14 else name.partition(" ")[0]
+            )  # the key has it whole, and a long one would stray
             yield Label(x, y, name, theme.text, True, gap=11, backed=True, insists=True)
         ranked = sorted((*self._column_labels(), *self._row_labels()), key=lambda pair: -pair[0])
         chief = len(ranked) if len(ranked) <= 40 else 20
@@ -236,7 +239,10 @@ class Plane(Canvas):
         yield from labels[first:]
 
     def _column_labels(self) -> Iterator[tuple[float, Label]]:
-        found, names = self.map, self.analysis.clean.features
+        found, clean = self.map, self.analysis.clean
+        names = clean.features
+        if len(names) > 12 and max(map(len, names)) > 40:  # whole questions would bury the map
+            names = clean.features_called([clean.dataset[name].marked(name) for name in clean.columns])
         shown = np.arange(len(names) * self._shows_columns)
         for place in geometry.worth_naming(found.column_merits, self.options.labels, shown, 80):
             x, y = found.columns[place]

@@ -181,15 +181,16 @@ def _write_table(book: _Book, table: Table, titled: bool = True) -> list[str]:
         for start in range(0, max(1, len(table)), MAX_ROWS - top):
             sheet = _new_sheet(book, table.title)
             names.append(sheet.title)
+            sides = []
             for place, column in enumerate(part.columns, 1):
                 longest = max(map(len, [column.title, *column.shown(sample)]))
+                sides.append(_NUMBER if column.format else _WRAPPED if longest > 100 else _TEXT)
                 sheet.column_dimensions[get_column_letter(place)].width = min(100, max(8, 1.1 * longest + 3))
             sheet.freeze_panes = f"B{top + 1}"
             if titled:
                 sheet.append([_cell(sheet, table.title, font=_TITLE)])
                 sheet.append([_cell(sheet, table.reading, font=_NOTE)])
                 sheet.append([])
-            sides = [_NUMBER if column.format else _TEXT for column in part.columns]
             headers = list(zip(part.columns, sides, strict=True))
             sheet.append([_cell(sheet, each.title, font=_BOLD, fill=_HEADER, alignment=side) for each, side in headers])
             styles = [

@@ -35,14 +35,24 @@ class Grid:
     cells: list[list[str]]  # the header first
     numeric: list[bool]
     colours: list[str]  # a swatch before each line, if the lines are classes
+    fixed_widths: tuple[float, ...] = ()
+
+    def halves(self, lines: int) -> tuple["Grid", "Grid"]:
+        """The first `lines` and the others, each under the header and with the same widths."""
+        (header, *body), widths = self.cells, tuple(self.widths)
+        first, rest = (
+            Grid([header, *body[part]], self.numeric, self.colours[part], widths)
+            for part in (slice(lines), slice(lines, None))
+        )
+        return first, rest
 
     @property
     def widths(self) -> list[float]:
         """Each column's share of the width. Text that can wrap gets what the numbers and the longest words leave."""
-        least, wanted = (
-            self.needs(),
-            [min(70, max(map(len, column))) + _PADDING for column in zip(*self.cells, strict=True)],
-        )
+        if self.fixed_widths:
+            return list(self.fixed_widths)
+        least = self.needs()
+        wanted = [min(70, max(map(len, column))) + _PADDING for column in zip(*self.cells, strict=True)]
         extra = [max(0.0, want - need) for want, need in zip(wanted, least, strict=True)]
         share = min(1, max(0, _LINE - sum(least)) / (sum(extra) or 1))
         widths = [need + share * more for need, more in zip(least, extra, strict=True)]

@@ -2,6 +2,9 @@
 
 import textwrap
 import threading
+from bisect import bisect
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -29,6 +32,7 @@ from benkar_app.report.paper import Block, Grid, blocks
 from benkar_app.stats.resampling import apart
 
 _DPI = 96  # the screen's, at which Qt's pixel sizes keep their meaning
+_FEWEST = 3  # lines of a table at the foot of a page
 _FOOTER = 28
 _BLUE = "color: #1F4E79; font-weight: bold"
 _STYLES = {
@@ -74,10 +78,15 @@ def _pages(items: list[Block]) -> bytes:
     painter, page, y = QPainter(writer), 1, 0.0
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
     try:
-        for group in _kept_together(items):
+        for group in _paged(
+            _kept_together(items), lambda group: _document(group, writer, width).size().height(), height
+        ):
+            if not group:  # the page is full
+                y = height
+                continue
             document = _document(group, writer, width)
             tall = document.size().height()
-            if tall > height:  # a long table: Qt breaks it between lines, and repeats its header
+            if tall > height:  # even a few lines are longer than a page, so Qt breaks them where it must
                 document.setPageSize(QSizeF(width, height))
             for part in range(document.pageCount()):
                 if y and y + tall > height:
@@ -100,6 +109,27 @@ def _kept_together(items: list[Block]) -> list[list[Block]]:
         if getattr(block, "style", "") in ("body", "note", "bullet", "code"):
             groups.append([])
     return [group for group in groups if group]
+
+
+def _paged(groups: list[list[Block]], tall: Callable[[list[Block]], float], height: float) -> Iterator[list[Block]]:
+    """With each long table cut between lines where a page ends. Qt would cut through a line that wraps."""
+    waiting, y = deque(groups), 0.0
+    while waiting:
+        group = waiting.popleft()
+        place, grid = next(((place, each) for place, each in enumerate(group) if isinstance(each, Grid)), (0, None))
+        if grid and y + tall(group) > height and (len(grid.cells) > 16 or tall(group) > height):
+            counts = range(_FEWEST, len(grid.cells) - 2)
+            fitting = bisect(counts, height - y, key=lambda count: tall([*group[:place], grid.halves(count)[0]]))
+            if fitting:
+                first, rest = grid.halves(counts[fitting - 1])
+                yield [*group[:place], first]
+            if fitting or y:
+                waiting.appendleft([rest, *group[place + 1 :]] if fitting else group)
+                yield []
+                y = 0.0
+                continue
+        yield group
+        y = min(height, tall(group)) + (y if y + tall(group) <= height else 0)
 
 
 def _document(group: list[Block], writer: QPdfWriter, width: int) -> QTextDocument:

@@ -64,7 +64,7 @@ def _add_text(document: Any, block: Text) -> None:
 
 
 def _add_table(document: Any, grid: Grid) -> None:
-    table, widths = document.add_table(len(grid.cells), len(grid.numeric), "Light List Accent 1"), grid.widths
+    table, widths = document.add_table(len(grid.cells), len(grid.numeric), "Medium Shading 1 Accent 1"), grid.widths
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Cm(_WIDTH * width)

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from benkar_app.analysis.caveats import fewer_axes, many_set_aside
 from benkar_app.analysis.suitability import better_method, constant_column, measurement_as_categories
-from benkar_app.analysis.wording import close_call
+from benkar_app.analysis.validation import check_stability
+from benkar_app.analysis.wording import close_call, few_rows, made_of_blanks
 from benkar_app.data import edits
 from benkar_app.data.roles import Role, guess_roles
 from benkar_app.data.scales import likely_missing_codes
@@ -100,8 +101,13 @@ class Banner(QFrame):
         if session.analysis and settings.partition and len(session.study.plans) == 1:
             text = _("To judge these classes, set them beside as many from BENKAR's own tree.")
             yield text, {_("Compare"): session.add_own_tree}
+        if session.analysis and (text := made_of_blanks(session.analysis)):
+            yield text, {_("Leave those rows out"): self._leave_out_blank_rows}
         if session.analysis and (text := close_call(session.analysis)):
             yield text, {_("Use 999 tables"): partial(session.configure, surrogates=999)}
+        waiting = session.analysis and not session.analysis.stability and not session.is_checking("stability")
+        if waiting and session.analysis and (text := few_rows(session.analysis)):
+            yield text, {_("Check the stability"): partial(session.check, "stability", check_stability)}
         if session.analysis and (fewer := fewer_axes(session.analysis)):
             yield fewer[1], {_("Keep {count} axes").format(count=fewer[0]): partial(self._rerun, axes=fewer[0])}
         if (
@@ -116,6 +122,14 @@ class Banner(QFrame):
             _("Cut into bands") + "…": partial(cut_into_bands, self, self.session, [name]),
             _("Make it supplementary"): partial(give_role, self.session, [name], "supplementary"),
         }
+
+    def _leave_out_blank_rows(self) -> None:
+        if table := self.session.table:
+            keep = np.ones(len(table.dataset), bool)
+            keep[table.rows] = table.blank_shares <= 0.5
+            rule = _("at least half of the questions answered")
+            self.session.edit(_("Filter rows"), lambda data: edits.keep_only(data, keep, rule))
+            self.session.run()
 
     def _rerun(self, **changes: Any) -> None:
         self.session.configure(**changes)

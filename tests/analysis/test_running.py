@@ -197,3 +197,12 @@ def test_the_api_takes_arguments_as_people_write_them():
     for options in ({"weights": frame[0]}, {"missing": "many"}, {"blanks": "category", "missing": np.array([99])}):
         with pytest.raises(InputError):
             analyse(frame, **options)
+
+
+def test_a_class_that_is_split_has_no_counterpart_and_no_strays():
+    mine, theirs = [1] * 20 + [2] * 20 + [3] * 7, [1] * 19 + [3] * 21 + [1, 1, 1, 2, 2, 3, 3]
+    frame = named(ratings(0, 47)).assign(mine=mine, theirs=theirs)
+    pair = (quick(frame, columns=ITEMS[:3], partition=name) for name in ("mine", "theirs"))
+    reading = comparing.crossed(("a", "b"), *pair).reading
+    assert "They match as K1 → K1, K2 → K3. Split or merged, with no counterpart: K3." in reading
+    assert reading.endswith("most of their class: 20.")

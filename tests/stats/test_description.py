@@ -126,3 +126,16 @@ def test_a_class_that_is_low_on_all_but_one_is_told_by_that_one_too():
     values[:100] += [-3, -3, -3, -3, -3, -3, -3, 1]
     sentences = quick(values, method="pca", classes=2).table("portraits").iloc[:, -1]
     assert sum(text.startswith("Higher on Q8; lower on") for text in sentences) == 1
+
+
+def test_random_demographics_are_seldom_told_and_a_yes_stands_for_its_question():
+    told = 0
+    for seed in range(40):
+        rng = np.random.default_rng([seed, 1])  # not the stream that makes the ratings
+        frame = named(ratings(seed, 150)).assign(
+            Region=rng.choice(list("NESW"), 150), Car=rng.choice(["Yes", "no"], 150)
+        )
+        analysis = quick(frame.assign(Pet=rng.choice(["Cat", "Not any"], 150)), classes=4)
+        told += analysis.table("portraits").iloc[:, -1].str.contains("also").any()
+    assert told <= 5
+    assert analysis.table("averages").Variable.tolist()[-2:] == ["Car=Yes (%)", "Pet=Cat (%)"]

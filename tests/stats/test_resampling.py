@@ -128,7 +128,7 @@ def test_rows_of_well_separated_classes_always_stay():
     points = np.random.default_rng(0).normal(size=(90, 2)) + np.repeat([[0, 0], [40, 0], [0, 40]], 30, axis=0)
     analysis = quick(points, method="pca", classes=3, validate="stability", replicates=39)
     assert (analysis.table("row_stability")["Stays"] == 1).all()
-    assert answers.answer(analysis, "stability")[0].startswith("Yes. Highly stable: K1 (1.00)")
+    assert answers.answer(analysis, "stability")[0].startswith("Yes. K1: highly stable (1.00)")
 
 
 def test_the_scan_equals_separate_runs_and_scikit_learns_silhouette():

@@ -8,6 +8,7 @@ import pytest
 from docx import Document
 from sklearn.metrics import silhouette_score
 
+from benkar_app.analysis import wording
 from tests.support import named, ratings
 
 
@@ -85,3 +86,23 @@ def test_the_tree_is_added_once_and_either_analysis_can_be_exported(user):
     user.tab("Stability", user.tab("Validation").tabs)
     user.press("Go to “BENKAR's tree”")
     assert len(user.session.study.plans) == 2 and user.window.validation.isVisible() and user.session.analysis.hierarchy
+
+
+def test_a_small_contingency_table_offers_the_check_that_suits_it(user):
+    user.open("counts.csv")
+    user.session.configure(replicates=39, surrogates=199, classes=8)
+    user.wait()
+    assert not user.session.analysis.verdict_test.significant
+    user.press("Check the stability")
+    assert user.session.analysis.stability and "stable" in user.window.side.figures.text()
+
+
+def test_a_class_of_blanks_is_never_green_and_its_rows_can_be_left_out(user):
+    frame = named(np.array(["no", "yes"])[(ratings(0, 200, 8, 0.3) > 3).astype(int)])
+    frame.iloc[:12, 1:] = None
+    user.open(user.write(frame.to_csv(index=False)), run=False)
+    user.session.configure(blanks="category", classes=4)
+    user.press("Run")
+    assert (user.session.analysis.verdict, wording.tone(user.session.analysis)) == ("satisfactory", "doubtful")
+    user.press("Leave those rows out")
+    assert user.session.analysis.rows == [str(number) for number in range(13, 201)]

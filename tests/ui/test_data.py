@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -316,3 +318,11 @@ def test_export_follows_a_typed_ending_and_remembers_it(user, monkeypatch):
     user.command("export")
     assert user.field("Format").currentData() == ".pdf"
     user.press("Cancel")
+
+
+def test_unticking_everything_leaves_the_other_roles(user):
+    user.open(user.write(named_table(ratings(0, 40, 4)).assign(Town=["A", "B"] * 20).to_csv()), run=False)
+    before = user.session.settings
+    user.window.data.variables.selectAll()
+    user.tick("Q2")
+    assert user.session.settings == replace(before, columns=())

@@ -26,7 +26,7 @@ def test_each_question_gets_its_answer_and_reaches_the_workbook(user):
     page = question(user, "Stability")
     user.type("Resamples", "49")
     user.press("Find out")
-    assert "K3 (0." in page.answer.text()
+    assert "K3: highly stable (0." in page.answer.text()
 
     page = question(user, "Related variables")
     user.choose("Between", "Κουζίνα")

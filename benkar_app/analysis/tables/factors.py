@@ -76,10 +76,8 @@ def columns(analysis: Analysis) -> Built:
 def rows(analysis: Analysis) -> Built:
     aids = analysis.space.aids(analysis.row_coordinates, analysis.row_masses)
     label = texts(analysis.settings.id or _("Row"), analysis.clean.labels)
-    return _("Each row's coordinate (F), squared cosine (COR) and contribution (CTR) on each axis."), [
-        label,
-        *_aid_columns(aids),
-    ]
+    reading = _("Each row's coordinate (F), squared cosine (COR) and contribution (CTR) on each axis.")
+    return f"{reading} {tip('QLT')} {tip('INR')}", [label, *_aid_columns(aids)]
 
 
 @section.table(

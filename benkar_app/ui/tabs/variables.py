@@ -108,23 +108,26 @@ class _Model(QAbstractTableModel):
             return int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         return use if role == EDIT else self._muted if role == FOREGROUND and use == "ignored" else None
 
-    def _unticked(self, line: int) -> Role:
+    def _untick(self, names: list[str]) -> None:
         """A demographic that was tried as an active variable goes back to describing the classes."""
         session = self.view.session
-        guess = guess_roles(session.dataset, session.settings.method == "mca")[session.dataset.names[line]]
-        return "supplementary" if guess.role == "supplementary" else "ignored"
+        guesses = guess_roles(session.dataset, session.settings.method == "mca")
+        roles = session.settings.roles()
+        for name in set(names) & set(session.settings.columns or ()):
+            roles[name] = "supplementary" if guesses[name].role == "supplementary" else "ignored"
+        session.use(session.settings.with_roles(roles, session.dataset.names), _("Role"))
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
         """A change to one of several selected variables applies to them all."""
         assert self.dataset is not None
-        if role == _CHECK:
-            value = "active" if Qt.CheckState(value) == Qt.CheckState.Checked else self._unticked(index.row())
         name, chosen = self.dataset.names[index.row()], self.view.chosen()
-        give_role(
-            self.view.session,
-            chosen if name in chosen and value in ("active", "supplementary", "ignored") else [name],
-            value,
-        )
+        names = chosen if name in chosen else [name]
+        if role != _CHECK:
+            give_role(self.view.session, names if value in ("active", "supplementary", "ignored") else [name], value)
+        elif Qt.CheckState(value) == Qt.CheckState.Checked:
+            give_role(self.view.session, names, "active")
+        else:
+            self._untick(names)
         return True
 
 
