@@ -92,10 +92,10 @@ def windows_called(name: str) -> list[str]:
 def export_from_the_window(target: Path, typed: object) -> None:
     """The window lays out a PDF in a second process, which a frozen build must be able to start."""
     (window,) = windows_called("personality.csv")
-    for key in ("ctrl+e", "Return"):
+    for keys in ("ctrl+e", "End Return"):  # the last format is PDF
         before = set(windows_called("^Export"))
-        call("xdotool", "windowfocus", "--sync", window, "key", key)
-        expect(wait_for(lambda before=before: set(windows_called("^Export")) - before), f"{key} opens a dialog")
+        call("xdotool", "windowfocus", "--sync", window, "key", *keys.split())
+        expect(wait_for(lambda before=before: set(windows_called("^Export")) - before), f"{keys} opens a dialog")
         window = (set(windows_called("^Export")) - before).pop()
         time.sleep(2)
     call("xdotool", "windowfocus", "--sync", window, "key", "Home", "shift+End", "type", typed)

@@ -69,7 +69,7 @@ def _chance(analysis: Analysis) -> list[str]:
     if not test.significant:
         lead = _("No. {share:.1%} of the rows belong clearly to their class.")
     notes = _too_few(analysis.chance.distinct, analysis.k)
-    if _two_shares(analysis):
+    if wording.has_two_shares(analysis):
         notes.append(
             _(
                 "The verdict rests on “Clearly in a class”, which counts from a probability held between 0.6 and 0.8. "
@@ -85,14 +85,6 @@ def _chance(analysis: Analysis) -> list[str]:
         *filter(None, [wording.blurred(analysis), wording.close_call(analysis)]),
         *notes,
     ]
-
-
-def _two_shares(analysis: Analysis) -> bool:
-    """Whether the verdict's share or chance level reads differently from the confident share's."""
-    benkar, test = analysis.benkar, analysis.verdict_test
-    pairs = [(benkar.verdict_share, benkar.confident_share)]
-    pairs += [(test.mean, analysis.chance.test(benkar, "confident_share").mean)] if test and analysis.chance else []
-    return any(round(held, 3) != round(own, 3) for held, own in pairs)
 
 
 def _too_few(distinct: np.ndarray, k: int) -> list[str]:
@@ -178,7 +170,7 @@ def _classes(analysis: Analysis) -> list[str]:
         )
     note = _("The silhouette is an estimate, from a random sample of {count:,} rows.")
     differs = _("The verdict holds the probability limit between 0.6 and 0.8, so its figures differ from these.")
-    notes = [*[note.format(count=scan.sampled)] * bool(scan.sampled), *[differs] * _two_shares(analysis)]
+    notes = [*[note.format(count=scan.sampled)] * bool(scan.sampled), *[differs] * wording.has_two_shares(analysis)]
     return [text, *filter(None, [wording.suggestion(analysis)]), *notes]
 
 

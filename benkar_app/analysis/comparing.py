@@ -7,7 +7,7 @@ import numpy as np
 
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis
-from benkar_app.analysis.settings import ClassStyle
+from benkar_app.analysis.settings import CHOICES, ClassStyle
 from benkar_app.analysis.tables import SPECS
 from benkar_app.analysis.tables.glossary import tip
 from benkar_app.analysis.tables.model import SHARE, THREE, WHOLE, Column, Table, counts, numbers, texts
@@ -36,8 +36,10 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
         columns.append(numbers(_("Silhouette"), [_silhouette(each) for each in found], THREE, tip=tip("silhouette")))
     mixed = not all(each.hierarchy for each in found)
     about = [_about(name, each, mixed) for name, each in analyses.items()]
+    draws = " / ".join(dict.fromkeys(written(len(test.surrogates), ",") for test in tests if test))
+    drawn = _("A chance level and its p come from {count} random tables with no links.").format(count=draws)
     unequal = len({len(each.clean.columns) for each in found}) > 1
-    return Table(_("Verdicts"), "\n".join(about + [reading] * unequal), columns)
+    return Table(_("Verdicts"), "\n".join(about + [reading] * unequal + [drawn] * bool(draws)), columns)
 
 
 def _silhouette(analysis: Analysis) -> float:
@@ -46,7 +48,12 @@ def _silhouette(analysis: Analysis) -> float:
 
 
 def _about(name: str, analysis: Analysis, beside_partition: bool) -> str:
-    own = " · " + _("from BENKAR's tree") if analysis.hierarchy and beside_partition else ""
+    linkage = _(CHOICES["linkage"][analysis.settings.linkage])
+    own = (
+        " · " + _("from BENKAR's tree ({linkage})").format(linkage=linkage)
+        if analysis.hierarchy and beside_partition
+        else ""
+    )
     variables = f"{_('Active variables')}: {wording.active_variables(analysis, 12)}"
     said = (f"{name}: {wording.headline(analysis)}.", wording.stability_sentence(analysis))
     return " ".join((*filter(None, said), f"({wording.scope(analysis)}{own}). {variables}."))

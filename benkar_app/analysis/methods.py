@@ -92,7 +92,7 @@ def paragraph(analysis: Analysis) -> str:
         stepped = settings.method == "mca" or all(analysis.dataset[name].has_few_levels for name in analysis.columns)
         stepped &= not analysis.is_contingency
         ties = _(
-            "Such answers give many tied merges, which other programs settle by the rows' order: their tree may differ."
+            "Ratings and categories give tied merges, which other programs settle by row order: their tree may differ."
         )
         parts += filter(None, [suggestion(analysis), ties * stepped])
     parts.append(

@@ -34,6 +34,7 @@ def headline(analysis: Analysis) -> str:
         wording = _("{verdict}, but no better than chance") if good else _("{verdict}, and no better than chance")
     parts = [wording.format(verdict=_(VERDICTS[analysis.verdict]))]
     parts += [_("one class holds {share:.0%}").format(share=largest_share(analysis))] * _is_lopsided(analysis)
+    parts += [_("a close call")] * bool(close_call(analysis))
     if unstable(analysis):
         parts.append(_("not every class is stable"))
     elif _has_few_counted_rows(analysis) and analysis.stability:
@@ -54,9 +55,8 @@ def _is_lopsided(analysis: Analysis) -> bool:
 def tone(analysis: Analysis) -> str:
     """good, doubtful or bad. A verdict that chance alone would reach is never good."""
     test = analysis.verdict_test
-    if analysis.verdict == "not satisfactory" or (
-        test and not test.significant and not _has_few_counted_rows(analysis)
-    ):
+    beaten = test and not test.significant and not test.is_close and not _has_few_counted_rows(analysis)
+    if analysis.verdict == "not satisfactory" or beaten:
         return "bad"
     good = analysis.verdict == "satisfactory" and test and test.significant and not unstable(analysis)
     return "good" if good and not _is_lopsided(analysis) and not made_of_blanks(analysis) else "doubtful"
@@ -141,11 +141,31 @@ def few_rows(analysis: Analysis) -> str:
     return text if _has_few_counted_rows(analysis) else ""
 
 
+def _few_patterns(analysis: Analysis) -> str:
+    text = _(
+        "There are only {count} different patterns of answers, so a class holds one or a few, and high scores come "
+        "almost by themselves. Try more questions or fewer classes."
+    )
+    count = len(analysis.space.masses)
+    return text.format(count=count) if count < 3 * analysis.k and 5 * count <= analysis.respondents.sum() else ""
+
+
+def has_two_shares(analysis: Analysis) -> bool:
+    """Whether the verdict's share, chance level or p reads differently from the confident share's."""
+    benkar, test = analysis.benkar, analysis.verdict_test
+    pairs = [(benkar.verdict_share, benkar.confident_share)]
+    if test and analysis.chance:
+        own = analysis.chance.test(benkar, "confident_share")
+        pairs += [(test.mean, own.mean), (test.p_value, own.p_value)]
+    return any(round(first, 3) != round(second, 3) for first, second in pairs)
+
+
 def blurred(analysis: Analysis) -> str:
     text = _("The classes do hold more of the inertia than by chance: they follow real links, but lack clear borders.")
     test, chance = analysis.verdict_test, analysis.chance
     linked = chance and chance.test(analysis.benkar, "between_share").significant
-    return text if linked and test and not test.significant and not _has_few_counted_rows(analysis) else ""
+    beaten = test and not test.significant and not test.is_close
+    return text if linked and beaten and not _has_few_counted_rows(analysis) else ""
 
 
 def close_call(analysis: Analysis) -> str:
@@ -172,7 +192,8 @@ def explanation(analysis: Analysis) -> list[str]:
         "{share:.1%} of the rows belong clearly to their class{term}: they lie nearest to its centre, with a "
         "probability of at least {edge:.2f}. From 70% a classification is satisfactory; under 50% it is not."
     )
-    term = "" if benkar.edge_moved else " " + _("(the confident share)")
+    apart = round(benkar.confident_share, 3) != round(benkar.verdict_share, 3)
+    term = "" if apart else " " + _("(the confident share)")
     sentences = [
         share.format(share=benkar.verdict_share, edge=benkar.verdict_edge, term=term),
         chance_sentence(analysis),
@@ -185,6 +206,7 @@ def explanation(analysis: Analysis) -> list[str]:
     sentences += [
         made_of_blanks(analysis),
         few_rows(analysis),
+        _few_patterns(analysis),
         blurred(analysis),
         close_call(analysis),
         stability_sentence(analysis) or _only_links(analysis),
@@ -192,7 +214,7 @@ def explanation(analysis: Analysis) -> list[str]:
     sentences.append(agreement.format(share=benkar.agreement))
     if analysis.settings.partition and benkar.agreement > 0.95:
         sentences[-1] += " " + _("Classes made by k-means always do, so for them this says nothing.")
-    if benkar.edge_moved and round(benkar.confident_share, 3) != round(benkar.verdict_share, 3):
+    if apart:
         moved = _(
             "Karapistolis's own figure, the confident share, counts from the histogram's last two bars, which here "
             "begin at {edge:.2f}: it is {share:.1%}. The verdict counts from {held:.2f}, because a limit outside "

@@ -53,7 +53,7 @@ class _CheckChart(Chart):
             ],
         )
         every = np.concatenate((*dots, marks))
-        margin = 0.1 * np.ptp(every) if np.ptp(every) > 1e-9 else 0.01
+        margin = 0.1 * np.ptp(every) if np.ptp(every) > 1e-9 else 0.05
         plot.vb.setRange(
             xRange=(every.min() - margin, every.max() + margin), yRange=(-0.7, len(names) - 0.35), padding=0
         )
@@ -170,11 +170,11 @@ class ScanChart(_CheckChart):
         )
         self.rule(plot, analysis.k, colour=theme.muted)
         for values, colour, symbol, _text in lines:
-            there = ~np.isnan(values)
             plot.addItem(
                 pg.PlotDataItem(
-                    scan.ks[there],
-                    values[there],
+                    scan.ks,
+                    values,
+                    connect="finite",  # no line through a k that was not computed
                     pen=theme.pen(colour, 1.5),
                     symbol=symbol,
                     symbolSize=8,

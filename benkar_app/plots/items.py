@@ -137,10 +137,12 @@ class Axis(pg.AxisItem):
         steps = [factor * unit for factor in (10, 5, 2, 1, 0.5)]
         step = min(each for each in steps if each >= rough * 0.8)
         last = min(max(low, high), 1) if self.percent else max(low, high)
-        # One tick alone gives no scale, and one at the very end may not be drawn.
-        step = next(
-            (each for each in steps if each <= step and last // each - min(low, high) // each >= 2 + (size > 130)), step
-        )
+        # One tick alone gives no scale, and one at the very end may not be drawn. But their labels must not touch.
+        finest = abs(high - low) * (48 if self.orientation == "bottom" else 20) / max(size, 1)
+        while last // step - min(low, high) // step < 3 and (
+            finer := [each for each in steps if finest <= each < step]
+        ):
+            step = finer[0]
         return [(max(step, 1) if self.whole else step, 0)]
 
     def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[str]:

@@ -17,8 +17,8 @@ from benkar_app.plots.theme import Theme, faded
 Sides = Sequence[tuple[int, int]]
 # Sides of a point. A step of 2 or more is further off, and gets a line back to the point.
 _NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
-_FAR = [(side * across, down) for across in (1, 0, 2, 3, 4, 5) for side in (1, -1) for down in range(-8, 9)]
-AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(filter(any, _FAR), key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
+_FAR = [(side * across, down) for across in range(1, 8) for side in (1, -1) for down in range(-8, 9)]
+AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(_FAR, key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
 CLOSE_BY = AROUND[:36]
 _AIR = np.array([-5, -2, 5, 2])  # around a point, in pixels
 _DOTS = 9  # the points at which a line is tested
@@ -107,7 +107,7 @@ class Labels(pg.GraphicsWidget):
             nearest = np.clip((x, y), boxes[:, :2], boxes[:, 2:])
             led = label.is_led(np.abs(nearest - (x, y)).max(axis=1))
             free &= ~(_meet(boxes, marks) | _meet(boxes, taken))
-            open_places = np.flatnonzero(free)[:48]
+            open_places = np.flatnonzero(free)[: 48 if len(labels) > 60 else None]
             boxes, led, free = boxes[open_places], led[open_places], free[open_places]
             dots = np.tile(np.linspace((x, y), nearest[open_places], _DOTS + 2, axis=1)[:, 1:-1], 2)
             crossing = _meet(boxes, trails) | (led & _meet(dots.reshape(-1, 4), taken).reshape(-1, _DOTS).any(axis=1))

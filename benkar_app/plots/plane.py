@@ -223,14 +223,13 @@ class Plane(Canvas):
         found, theme, rule = self.map, self.theme, self.options.labels
         if rule == "none":
             return
-        for (x, y), name in zip(found.centres[:60].tolist(), self.analysis.class_names, strict=False):
-            name = (
-                name if len(name) <= 14 else name.partition(" ")[0]
-            )  # the key has it whole, and a long one would stray
+        names = self.analysis.class_names  # the key has them whole, and long ones would stray from their centres
+        names = names if max(map(len, names)) <= 14 else self.analysis.class_codes
+        for (x, y), name in zip(found.centres[:60].tolist(), names, strict=False):
             yield Label(x, y, name, theme.text, True, gap=11, backed=True, insists=True)
         ranked = sorted((*self._column_labels(), *self._row_labels()), key=lambda pair: -pair[0])
         chief = len(ranked) if len(ranked) <= 40 else 20
-        labels = [replace(label, insists=place < chief) for place, (_merit, label) in enumerate(ranked)]
+        labels = [replace(label, insists=place < 8) for place, (_merit, label) in enumerate(ranked)]
         first = max(chief, len(found.columns))  # supplementary points were asked for, so they go before the lesser rows
         yield from labels[:first]
         extras = self._parts[2]

@@ -1,9 +1,11 @@
 """The report as a short paper: a list of blocks that Word and PDF each lay out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import Literal
+
+import numpy as np
 
 from benkar_app.analysis import answers, caveats, methods, wording
 from benkar_app.analysis.tables.checks import BY_KIND
@@ -13,6 +15,7 @@ from benkar_app.report.content import Figure, Report, xml_safe
 
 _MOST_LINES, _MOST_COLUMNS = 100, 24  # a larger table belongs in the workbook
 _LINE, _PADDING = 104, 2.5  # the letters across a page, and those that a cell's margins take
+_FULL_LINE = 112  # with no air to spare
 _BOLD = 1.25  # how much wider a header's letters are
 _CLASSES = ("classes", "dendrogram", "portraits", "profiles", "averages", "probabilities", "crossing")
 _ABRIDGED = {"columns", "rows", "intervals", "eigenvalue_intervals"}  # their first columns say enough
@@ -60,12 +63,21 @@ class Grid:
 
     def parts(self) -> Iterator["Grid"]:
         """As many columns at a time as fit across a page. Each part begins with the first column."""
-        needs, start = self.needs(), 1
-        while start == 1 or start < len(needs):
-            end = start + max(1, sum(needs[0] + total <= 1.08 * _LINE for total in accumulate(needs[start:])))
-            numeric = [self.numeric[0], *self.numeric[start:end]]
-            yield Grid([[line[0], *line[start:end]] for line in self.cells], numeric, self.colours)
-            start = end
+        needs = self.needs()
+        for count in range(1, max(2, len(needs))):  # the fewest parts that fit, of equal size
+            parts = np.array_split(np.arange(1, len(needs)), count)
+            if all(needs[0] + sum(needs[place] for place in part) <= _FULL_LINE for part in parts):
+                break
+        for part in parts:
+            yield self.of_columns([0, *part.tolist()])
+
+    def abridged(self) -> "Grid":
+        """As many of the first columns as fit."""
+        return self.of_columns(range(max(2, sum(total <= _FULL_LINE for total in accumulate(self.needs())))))
+
+    def of_columns(self, places: Sequence[int]) -> "Grid":
+        cells = [[line[place] for place in places] for line in self.cells]
+        return Grid(cells, [self.numeric[place] for place in places], self.colours)
 
     def needs(self) -> list[float]:
         """The letters that each column must have room for."""
@@ -147,7 +159,7 @@ class _Outline:
         cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
         grid = Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
-        parts = list(grid.parts())[: 1 if abridged else None]
+        parts = [grid.abridged()] if abridged else list(grid.parts())
         for part in parts[:-1]:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]

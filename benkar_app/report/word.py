@@ -59,6 +59,8 @@ def _add_text(document: Any, block: Text) -> None:
         paragraph.paragraph_format.space_after = Pt(3)
     elif block.style == "note":
         font.size, font.color.rgb, paragraph.paragraph_format.space_before = Pt(9), RGBColor(85, 85, 85), Pt(3)
+    elif block.style == "body":
+        paragraph.paragraph_format.space_before = Pt(4)  # it may follow a table
     elif block.style == "code":
         font.size, font.name = Pt(8.5), "Consolas"
 

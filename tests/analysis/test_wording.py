@@ -117,3 +117,15 @@ def test_ratings_that_differ_only_in_level_are_pointed_to_pca():
     table = np.clip(np.rint(rng.normal(3, 1, (400, 1)) + rng.normal(0, 0.8, (400, 6))), 1, 5)
     analysis = quick(table, classes=4, validate="chance")
     assert not analysis.verdict_test.significant and "choose the method PCA" in caveats.advice(analysis)[0]
+
+
+def test_a_handful_of_answer_patterns_is_pointed_out():
+    answers = np.random.default_rng(0).integers(0, 2, (400, 3))
+    assert "only 8 different patterns" in " ".join(wording.explanation(quick(answers, method="mca", classes=6)))
+    assert "patterns" not in " ".join(wording.explanation(quick(ratings(0, 400), classes=6)))
+
+
+def test_a_close_call_says_so_in_the_headline_and_is_not_red():
+    found = (quick(np.random.default_rng(seed).integers(1, 6, (80, 3)), validate="chance") for seed in range(40))
+    close = next(each for each in found if each.verdict_test.is_close and each.verdict == "satisfactory")
+    assert wording.headline(close).endswith(" · a close call") and wording.tone(close) != "bad"

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import hypergeom, norm
 
 from benkar_app.analysis import meaning, wording
+from benkar_app.analysis.tables import SPECS
 from benkar_app.analysis.tables.classes import node_table
 from benkar_app.stats.description import by_counts
 from tests.support import counts, frame_of, named, quick, ratings, reference
@@ -139,3 +140,11 @@ def test_random_demographics_are_seldom_told_and_a_yes_stands_for_its_question()
         told += analysis.table("portraits").iloc[:, -1].str.contains("also").any()
     assert told <= 5
     assert analysis.table("averages").Variable.tolist()[-2:] == ["Car=Yes (%)", "Pet=Cat (%)"]
+
+
+def test_a_rare_column_does_not_read_as_zero():
+    frame = named(counts(0, 12, 4) * [900, 900, 900, 1])
+    table = SPECS["averages"].build(quick(frame, classes=3))
+    assert float(table.columns[-1].shown(slice(None))[-1]) == pytest.approx(
+        100 * frame.Q4.sum() / frame.sum().sum(), rel=0.2
+    )

@@ -21,6 +21,7 @@ from benkar_app.analysis.tables.model import (
     texts,
 )
 from benkar_app.analysis.validation import relations, scan_tests
+from benkar_app.analysis.wording import has_two_shares
 from benkar_app.i18n import N_, _
 from benkar_app.stats.intervals import Interval
 from benkar_app.stats.learning import recognition_accuracy, recognition_error
@@ -45,7 +46,7 @@ BY_KIND: dict[Kind, tuple[str, ...]] = {
 
 
 def tested_statistics(analysis: Analysis) -> list[str]:
-    return [name for name in STATISTIC_NAMES if name != "verdict_share" or analysis.benkar.edge_moved]
+    return [name for name in STATISTIC_NAMES if name != "verdict_share" or has_two_shares(analysis)]
 
 
 @section.table("chance", N_("Chance levels"), lambda analysis: analysis.chance)

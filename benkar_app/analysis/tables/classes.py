@@ -22,6 +22,7 @@ from benkar_app.analysis.tables.model import (
     size_columns,
     texts,
 )
+from benkar_app.arrays import Floats
 from benkar_app.i18n import N_, _
 from benkar_app.stats.description import p_values
 from benkar_app.stats.listings import Listing, dipoles, listing, top_nodes
@@ -33,6 +34,12 @@ def _which(analysis: Analysis) -> str:
     if analysis.settings.partition and analysis.settings.describe == "facor":
         return _("These are the classes of “{column}”.").format(column=analysis.settings.partition)
     return _("These are the {name} classes.").format(name=analysis.settings.describe.upper())
+
+
+def _decimals(values: Floats, least: int) -> int:
+    """Enough, up to four, for the smallest of them not to read as zero."""
+    smallest = np.abs(values[np.isfinite(values) & (values != 0)]).min(initial=1)
+    return int(np.clip(np.ceil(-np.log10(smallest / 3)), least, 4))
 
 
 def _on_ratios(analysis: Analysis) -> str:
@@ -63,7 +70,8 @@ def averages(analysis: Analysis) -> Built:
     found = meaning.description(analysis)
     values = np.vstack((found.departures.inside, found.departures.overall)) * np.where(found.is_share, 100, 1)
     names = [name + " (%)" * bool(share) for name, share in zip(found.features, found.is_share, strict=True)]
-    style, lines = Format(1 if found.is_share.all() else 2), found.unmirrored
+    lines = found.unmirrored
+    style = Format(_decimals(values[-1, lines], 1 if found.is_share.all() else 2))
     reading = _("Each class's means and percentages, beside those of all the rows.")
     reading += (" " + _("Of two answers, one is shown.")) * (len(lines) < len(names))
     return f"{reading}{_on_ratios(analysis)} {_which(analysis)}", [
@@ -83,9 +91,13 @@ def test_values(analysis: Analysis) -> Built:
     classes = np.repeat(np.arange(analysis.k), values.shape[1])
     scale = np.where(found.is_share[features], 100, 1)
     reading = _(
-        "Beyond ±2, a class differs from a random draw of rows. The active variables built the classes, so their "
+        "Beyond ±2, a class differs from a random draw of its size. The active variables built the classes, so their "
         "test values only describe, and they get no p."
     )
+    if analysis.is_contingency:
+        reading += " " + _(
+            "For counts, it is the counted individuals that are drawn, so the values grow with their number."
+        )
     return f"{reading}{_on_ratios(analysis)} {_which(analysis)}", [
         class_column(analysis, _("Class"), classes),
         texts(_("Variable"), found.features, features),
@@ -209,8 +221,8 @@ def node_table(analysis: Analysis, node: int) -> Table:
     order = np.argsort(-np.nan_to_num(found.squared_cosines[0]), kind="stable")
     left, right = layout.size[layout.children[node - analysis.hierarchy.tree.leaves]]
     reading = _("Node {node}, at level {level:.4g}. Rows on the left: {left:,}; on the right: {right:,}.")
-    style = THREE if analysis.settings.method == "pca" else SHARE
     profiles = profiles * (len(analysis.clean.categories) or 1)  # in MCA, the share of the rows that chose it
+    style = THREE if analysis.settings.method == "pca" else Format(_decimals(100 * profiles.max(axis=0), 1), True)
     columns = [
         texts(_("Variable"), analysis.clean.features, order),
         numbers(_("Left"), profiles[0], style, order, _("The branch's profile on this variable.")),
