@@ -10,7 +10,7 @@ from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, ClassStyle
 from benkar_app.analysis.tables import SPECS
 from benkar_app.analysis.tables.glossary import tip
-from benkar_app.analysis.tables.model import SHARE, THREE, WHOLE, Column, Table, counts, numbers, texts
+from benkar_app.analysis.tables.model import SHARE, THREE, TWO, WHOLE, Column, Table, counts, numbers, texts
 from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.data.cells import text_array
 from benkar_app.i18n import _, written
@@ -23,9 +23,12 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
     found = list(analyses.values())
     tests = [analysis.verdict_test for analysis in found]
     reading = _("Fewer variables give a higher share by chance alone, so compare each share with its own chance level.")
+    edges = [analysis.benkar.verdict_edge for analysis in found]
+    unlike = _("Each share counts from its own probability, so judge between them by the other figures too.")
     columns = [
         texts(_("Analysis"), list(analyses)),
         numbers(_("Clearly in a class"), [analysis.benkar.verdict_share for analysis in found], SHARE),
+        numbers(_("From P"), edges, TWO, tip=_("The probability from which a row counts as clearly in its class.")),
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
         numbers(_("Classes"), [analysis.k for analysis in found], WHOLE),
@@ -39,7 +42,9 @@ def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
     draws = " / ".join(dict.fromkeys(written(len(test.surrogates), ",") for test in tests if test))
     drawn = _("A chance level and its p come from {count} random tables with no links.").format(count=draws)
     unequal = len({len(each.clean.columns) for each in found}) > 1
-    return Table(_("Verdicts"), "\n".join(about + [reading] * unequal + [drawn] * bool(draws)), columns)
+    apart = max(edges, default=0) - min(edges, default=0) > 0.01
+    notes = [text for text, applies in ((reading, unequal), (unlike, apart), (drawn, draws)) if applies]
+    return Table(_("Verdicts"), "\n".join([*about, " ".join(notes)]).strip(), columns)
 
 
 def _silhouette(analysis: Analysis) -> float:
@@ -135,7 +140,8 @@ def for_report(name: str, analyses: Mapping[str, Analysis]) -> list[Table]:
 def _strays(first: Analysis, second: Analysis, table: Floats) -> str:
     """The few rows that the second analysis parts from the rest of their class."""
     mine, theirs = _common_rows(first, second)
-    expected = _counterparts(table)[first.classes[mine] - 1]
+    majority = np.where(2 * table.max(axis=1) > table.sum(axis=1), table.argmax(axis=1), -1)
+    expected = majority[first.classes[mine] - 1]
     rows = mine[(expected >= 0) & (expected != second.classes[theirs] - 1)]
     if not 0 < len(rows) <= 20:
         return ""

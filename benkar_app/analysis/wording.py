@@ -33,8 +33,8 @@ def headline(analysis: Analysis) -> str:
     else:
         wording = _("{verdict}, but no better than chance") if good else _("{verdict}, and no better than chance")
     parts = [wording.format(verdict=_(VERDICTS[analysis.verdict]))]
-    parts += [_("one class holds {share:.0%}").format(share=largest_share(analysis))] * _is_lopsided(analysis)
     parts += [_("a close call")] * bool(close_call(analysis))
+    parts += [_("one class holds {share:.0%}").format(share=largest_share(analysis))] * _is_lopsided(analysis)
     if unstable(analysis):
         parts.append(_("not every class is stable"))
     elif _has_few_counted_rows(analysis) and analysis.stability:
@@ -55,7 +55,7 @@ def _is_lopsided(analysis: Analysis) -> bool:
 def tone(analysis: Analysis) -> str:
     """good, doubtful or bad. A verdict that chance alone would reach is never good."""
     test = analysis.verdict_test
-    beaten = test and not test.significant and not test.is_close and not _has_few_counted_rows(analysis)
+    beaten = test and not test.significant and not _has_few_counted_rows(analysis)
     if analysis.verdict == "not satisfactory" or beaten:
         return "bad"
     good = analysis.verdict == "satisfactory" and test and test.significant and not unstable(analysis)
@@ -193,7 +193,7 @@ def explanation(analysis: Analysis) -> list[str]:
         "probability of at least {edge:.2f}. From 70% a classification is satisfactory; under 50% it is not."
     )
     apart = round(benkar.confident_share, 3) != round(benkar.verdict_share, 3)
-    term = "" if apart else " " + _("(the confident share)")
+    term = "" if has_two_shares(analysis) else " " + _("(the confident share)")
     sentences = [
         share.format(share=benkar.verdict_share, edge=benkar.verdict_edge, term=term),
         chance_sentence(analysis),

@@ -117,7 +117,8 @@ class Histogram(Chart):
         plot.getAxis("bottom").set_title(_("Largest probability"))
         plot.getAxis("left").set_title(_("Weighted") if self.analysis.is_weighted else _("Rows"))
         plot.getAxis("left").whole = True
-        decimals = 2 if edges[1] - edges[0] > 0.02 else 4
+        nearly = (np.abs(edges - benkar.verdict_edge) < 0.005) & benkar.edge_moved  # it would read as that limit
+        decimals = 2 + bool(nearly.any()) if edges[1] - edges[0] > 0.02 else 4
         plot.getAxis("bottom").setTicks([[(edge, written(edge, f".{decimals}f")) for edge in edges[:: 1 + count // 9]]])
         shape = {"x0": edges[:-1], "x1": edges[1:]}
         for values, colour, _text in layers:

@@ -125,7 +125,7 @@ def test_a_handful_of_answer_patterns_is_pointed_out():
     assert "patterns" not in " ".join(wording.explanation(quick(ratings(0, 400), classes=6)))
 
 
-def test_a_close_call_says_so_in_the_headline_and_is_not_red():
+def test_a_close_call_says_so_in_the_headline():
     found = (quick(np.random.default_rng(seed).integers(1, 6, (80, 3)), validate="chance") for seed in range(40))
     close = next(each for each in found if each.verdict_test.is_close and each.verdict == "satisfactory")
-    assert wording.headline(close).endswith(" · a close call") and wording.tone(close) != "bad"
+    assert wording.headline(close).endswith(" · a close call")

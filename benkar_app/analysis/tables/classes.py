@@ -33,7 +33,9 @@ section = Section("meaning", N_("Meaning of the classes"))
 def _which(analysis: Analysis) -> str:
     if analysis.settings.partition and analysis.settings.describe == "facor":
         return _("These are the classes of “{column}”.").format(column=analysis.settings.partition)
-    return _("These are the {name} classes.").format(name=analysis.settings.describe.upper())
+    if analysis.settings.describe == "facor":
+        return _("These are the classes of the tree.")
+    return _("These are the {name} classes.").format(name="DIS")
 
 
 def _decimals(values: Floats, least: int) -> int:
@@ -50,7 +52,8 @@ def _on_ratios(analysis: Analysis) -> str:
 @section.table("portraits", N_("Classes in words"))
 def portraits(analysis: Analysis) -> Built:
     classes, sentences = meaning.described_classes(analysis), meaning.class_sentences(analysis)
-    named = analysis.settings.id and analysis.dataset[analysis.settings.id].kind != "number"
+    # In a large survey, a label is only a code.
+    named = analysis.settings.id and analysis.dataset[analysis.settings.id].kind != "number" and len(classes) <= 300
     for number in range(analysis.k) if analysis.settings.id else ():
         rows, wording = np.flatnonzero(classes == number), _("Members: {names}.")
         letters = sum(map(len, analysis.clean.labels.take(rows[:41]).to_pylist()))

@@ -78,7 +78,7 @@ class PlaneTab(ResultTab):
         self._axis_boxes = [captioned(text, box) for text, box in zip((_("Across"), _("Up")), self.axes, strict=True)]
         bar = row(*self._axis_boxes, captioned(_("Colour"), self.colour), more, STRETCH)
         hint = label(
-            _("Drag round points to select them; Shift-drag to move. Scroll to zoom; double-click to see all."),
+            _("Draw a loop round points to select them; Shift-drag to move. Scroll to zoom; double-click to see all."),
             muted=True,
         )
         side = column(self.aside, (self.scree, 1), *((frame, 1) for frame in self.contributions), (self.circle, 2))
