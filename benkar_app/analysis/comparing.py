@@ -82,7 +82,7 @@ def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
         "Adjusted Rand index: {index:z.3f} (1 for the same classes, 0 if they match no better than chance). Cramér's "
         "V: {link:.2f} (0 for unrelated classes, at most 1). Over the {count:,} rows in both."
     ).format(index=adjusted_rand(table), link=cramers_v(table), count=count)
-    reading = f"{_likeness(first, second, table)} {reading}{_strays(first, second, table)}" if count else ""
+    reading = f"{_likeness(first, second, table)} {reading}{_strays(names[0], first, second, table)}" if count else ""
     table = np.vstack((table, table.sum(axis=0)))
     lines = text_array([*first.class_names, _("Total")])
     title = _("{first} ↓ by {second} →").format(first=names[0], second=names[1])
@@ -137,16 +137,16 @@ def for_report(name: str, analyses: Mapping[str, Analysis]) -> list[Table]:
     return tables
 
 
-def _strays(first: Analysis, second: Analysis, table: Floats) -> str:
+def _strays(name: str, first: Analysis, second: Analysis, table: Floats) -> str:
     """The few rows that the second analysis parts from the rest of their class."""
     mine, theirs = _common_rows(first, second)
     majority = np.where(2 * table.max(axis=1) > table.sum(axis=1), table.argmax(axis=1), -1)
     expected = majority[first.classes[mine] - 1]
     rows = mine[(expected >= 0) & (expected != second.classes[theirs] - 1)]
-    if not 0 < len(rows) <= 20:
+    if not len(rows) or table.sum() - table.max(axis=1).sum() > 20:
         return ""
     names = ", ".join(first.clean.labels.take(rows).to_pylist())
-    return " " + _("Rows that do not go with most of their class: {names}.").format(names=names)
+    return " " + _("Rows that do not go with most of their class in “{name}”: {names}.").format(name=name, names=names)
 
 
 def rows_in_cell(first: Analysis, second: Analysis, line: int, column: int) -> Mask:

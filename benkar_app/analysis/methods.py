@@ -8,7 +8,7 @@ from benkar_app.analysis.caveats import approximation
 from benkar_app.analysis.opening import as_list
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES, Settings
-from benkar_app.analysis.wording import METHODS, active_variables, suggestion
+from benkar_app.analysis.wording import COUNTED, METHODS, active_variables, suggestion
 from benkar_app.data.cells import format_number
 from benkar_app.i18n import N_, _, language, local
 from benkar_app.version import __version__
@@ -82,6 +82,7 @@ def paragraph(analysis: Analysis) -> str:
     parts += [_("Missing codes: {codes}").format(codes=_("; ").join(codes)) + "."] * bool(codes)
     if settings.weights:
         parts.append(_("Every row was weighted by “{column}”.").format(column=settings.weights))
+        parts.append(_(COUNTED) if analysis.weights_count else _("These are sampling weights."))
     if settings.partition:
         parts.append(_("The {k} classes were taken from “{column}”.").format(k=analysis.k, column=settings.partition))
     else:

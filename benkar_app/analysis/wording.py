@@ -16,6 +16,7 @@ VERDICTS = {
     "borderline": N_("Borderline"),
     "not satisfactory": N_("Not satisfactory"),
 }
+COUNTED = N_("A row of weight 3 counts as three respondents.")
 METHODS = {
     "ca": N_("correspondence analysis"),
     "mca": N_("multiple correspondence analysis"),
@@ -260,6 +261,7 @@ def scope(analysis: Analysis) -> str:
     parts += [_("blanks read as zero")] * (settings.blanks == "zero")
     parts += [_("read as a contingency table")] * analysis.is_contingency
     parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
+    parts += [_("{count:,.0f} respondents").format(count=analysis.benkar.total)] if analysis.weights_count else []
     return " · ".join(parts)
 
 

@@ -20,7 +20,7 @@ _NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 _FAR = [(side * across, down) for across in range(1, 8) for side in (1, -1) for down in range(-8, 9)]
 AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(_FAR, key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
 CLOSE_BY = AROUND[:36]
-_AIR = np.array([-5, -2, 5, 2])  # around a point, in pixels
+_AIR = np.array([-8, -2, 8, 2])  # around a point, in pixels
 _DOTS = 9  # the points at which a line is tested
 _STEP = 22  # pixels, sideways
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
@@ -114,8 +114,9 @@ class Labels(pg.GraphicsWidget):
             # Right beside another point, it would be read as that one's name.
             others = marks[np.abs(ends[:, 0] - (x, y)).max(axis=1) > 1] + _AIR
             over = led & _meet(dots.reshape(-1, 4), others - _AIR).reshape(-1, _DOTS).any(axis=1)
-            faults = 4 * crossing + over + (_meet(boxes, others) & label.leads & (self._radius > 1))
-            free &= ~crossing | label.insists
+            beside = _meet(boxes, others) & label.leads & (self._radius > 1)
+            faults = 4 * crossing + 2 * (beside & led) + (beside | over)
+            free &= (faults < 2) | label.insists
             if free.any():
                 box = boxes[place := np.where(free, faults, 9).argmin()]
                 taken = np.vstack((taken, box))

@@ -71,6 +71,7 @@ def _add_table(document: Any, grid: Grid) -> None:
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Cm(_WIDTH * width)
     for number, (row, line) in enumerate(zip(table.rows, grid.cells, strict=True)):
+        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         if number == 0:
             row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # repeats on every page
         for place, (cell, text) in enumerate(zip(row.cells, line, strict=True)):

@@ -205,4 +205,4 @@ def test_a_class_that_is_split_has_no_counterpart_and_no_strays():
     pair = (quick(frame, columns=ITEMS[:3], partition=name) for name in ("mine", "theirs"))
     reading = comparing.crossed(("a", "b"), *pair).reading
     assert "They match as K1 → K1, K2 → K3. Split or merged, with no counterpart: K3." in reading
-    assert reading.endswith("most of their class: 20.")
+    assert reading.endswith("most of their class in “a”: 20.")

@@ -129,3 +129,9 @@ def test_a_close_call_says_so_in_the_headline():
     found = (quick(np.random.default_rng(seed).integers(1, 6, (80, 3)), validate="chance") for seed in range(40))
     close = next(each for each in found if each.verdict_test.is_close and each.verdict == "satisfactory")
     assert wording.headline(close).endswith(" · a close call")
+
+
+def test_weights_that_count_respondents_say_how_many():
+    analysis = quick(named(ratings(0, 60)).assign(n=[1, 2, 6] * 20), weights="n")
+    assert wording.scope(analysis).endswith("weighted by n · 180 respondents")
+    assert analysis.table("classes").Rows.sum() == 180

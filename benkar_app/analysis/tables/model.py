@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benkar_app.analysis.result import Analysis
-from benkar_app.analysis.wording import labelings
+from benkar_app.analysis.wording import COUNTED, labelings
 from benkar_app.arrays import Ints
 from benkar_app.data.cells import Cells, format_number, inert, text_array
 from benkar_app.data.dataset import Variable, unique_names
@@ -201,8 +201,8 @@ class Spec:
 
     def build(self, analysis: Analysis) -> Table:
         reading, columns = self.builder(analysis)
-        if analysis.is_weighted and any(column.format and column.format.grouped for column in columns):
-            reading += " " + _("Counts and shares are weighted.")
+        if analysis.settings.weights and any(column.format and column.format.grouped for column in columns):
+            reading += " " + (_(COUNTED) if analysis.weights_count else _("Counts and shares are weighted."))
         kept = analysis.space.kept.shape[1]
         if kept < len(analysis.eigenvalues) and any(column.title == _("Between / total") for column in columns):
             reading += " " + _("The total is the inertia on the {count} axes that were kept.").format(count=kept)
