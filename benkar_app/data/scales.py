@@ -22,6 +22,8 @@ class Scale:
 
     def holds(self, variable: Variable) -> bool:
         """Whether most of its answers are steps of this scale."""
+        if set(variable.levels[: _LONGEST + 9].tolist()) <= set(range(self.low, self.top + 1)):
+            return True
         values = _sample(variable)
         values = values[~np.isin(values, _CODES) | ((values >= self.low) & (values <= self.top))]
         highest = max(1.5 * self.top, min(10, 4 * (self.top - self.low)))  # a survey may have a longer scale too
@@ -35,7 +37,7 @@ def _sample(variable: Variable) -> np.ndarray:
     return values[np.isfinite(values)]
 
 
-def _is_short_run(variable: Variable) -> bool:
+def is_short_run(variable: Variable) -> bool:
     """Whole numbers with no gap, from 0 to 7 at most: the usual case, which can hold no code and no slip."""
     levels = variable.levels[:9].tolist()
     return set(levels) <= set(range(8)) and (not levels or levels[-1] - levels[0] < len(levels))
@@ -88,7 +90,7 @@ def likely_missing_codes(variables: Sequence[Variable]) -> dict[str, tuple[float
     """By variable, the undeclared values that look like a code or a slip, such as 99 or 55 on a scale of 1 to 5."""
     found = {each.name: codes for each in variables if each.kind == "category" and (codes := _among_words(each))}
     variables = [variable for variable in variables if variable.kind == "number"]
-    if all(map(_is_short_run, variables)):
+    if all(map(is_short_run, variables)):
         return found
     scale = rating_scale(variables)
     for variable in variables:

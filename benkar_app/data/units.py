@@ -6,7 +6,7 @@ import numpy as np
 
 from benkar_app.arrays import Floats
 from benkar_app.data.dataset import Variable
-from benkar_app.data.scales import rating_scale
+from benkar_app.data.scales import is_short_run, rating_scale
 
 _ROWS, _COLUMNS = 5000, 300  # looked at
 FAR_APART = 8  # how many times one column's mean may exceed another's, before their units are in doubt
@@ -15,7 +15,7 @@ FAR_APART = 8  # how many times one column's mean may exceed another's, before t
 def are_measurements(variables: Sequence[Variable]) -> bool:
     """Whether they clearly cannot be added up: they have negative values, or different units."""
     variables = [each for each in variables[:_COLUMNS] if each.kind == "number" and len(each.levels)]
-    if len(variables) < 2:
+    if len(variables) < 2 or all(map(is_short_run, variables)):
         return False
     if scale := rating_scale(variables):
         if scale.low == -scale.top < -1:  # a lone −1 is more often a code for no answer

@@ -97,7 +97,9 @@ class Engine(QObject):
 
     @Slot()
     def _deliver(self) -> None:
-        while job := next((job for job in self._alive if job.ended), None):
+        # Not the jobs that end meanwhile: a chain of quick ones would never let the window have its turn.
+        ended = [job for job in self._alive if job.ended]
+        while job := next((job for job in ended if job in self._alive), None):
             job.wait()
             self._alive.remove(job)
             lane = next((lane for lane, latest in self.lanes.items() if latest is job), None)

@@ -2,6 +2,7 @@ import threading
 import time
 
 import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
 
 from benkar_app.engine.jobs import Engine
 
@@ -45,3 +46,23 @@ def test_cancelling_one_lane_leaves_the_others(qtbot, engine):
     engine.cancel("run")
     qtbot.waitUntil(lambda: len(engine._alive) == 1)
     assert list(engine.lanes) == ["write"]
+
+
+def test_a_chain_of_quick_jobs_lets_the_window_have_its_turn(qtbot):
+    engine, order = Engine(), []
+
+    def step(_result):
+        order.append("step")
+        if order.count("step") < 3:
+            QCoreApplication.postEvent(listener, QEvent(QEvent.Type.User))
+            engine.submit("chain", lambda _progress: None, step)
+            engine.lanes["chain"].wait()
+
+    class Listener(QObject):
+        def customEvent(self, _event):
+            order.append("window")
+
+    listener = Listener()
+    engine.submit("chain", lambda _progress: None, step)
+    qtbot.waitUntil(lambda: len(order) == 5)
+    assert order == ["step", "window", "step", "window", "step"]
