@@ -37,6 +37,7 @@ _HOW: dict[Kind, str] = {
         "link. It is 0 for independent variables."
     ),
 }
+# Only to put the words of `reading` in the catalogue.
 READINGS = (N_("not to be trusted"), N_("uncertain"), N_("stable"), N_("highly stable"))
 
 

@@ -100,13 +100,12 @@ def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     if set(first.clean.columns) & set(second.clean.columns) or min(table.shape) < 2 or (expected < 5).mean() > 0.2:
         return _("These are different classes.")
-    statistic, freedom, p = chi_square(
-        ((table - expected) ** 2 / expected).sum() / table.sum(), table.sum(), *table.shape
-    )
+    link = cramers_v(table)
+    statistic, freedom, p = chi_square(link**2 * (min(table.shape) - 1), table.sum(), *table.shape)
     text = _("These are different classes, with no sign of a link ({test}).")
     if p <= ALPHA:
         text = _("These are different classes, but they are linked ({test}).")
-        text = _("These are different classes, only weakly linked ({test}).") if cramers_v(table) < 0.2 else text
+        text = _("These are different classes, only weakly linked ({test}).") if link < 0.2 else text
     return text.format(test=f"χ²({freedom}) = {written(statistic, '.1f')}{_('; ')}{wording.p_text(p)}")
 
 
@@ -139,11 +138,13 @@ def for_report(name: str, analyses: Mapping[str, Analysis]) -> list[Table]:
 
 def _strays(name: str, first: Analysis, second: Analysis, table: Floats) -> str:
     """The few rows that the second analysis parts from the rest of their class."""
+    if table.sum() - table.max(axis=1).sum() > 20:
+        return ""
     mine, theirs = _common_rows(first, second)
     majority = np.where(2 * table.max(axis=1) > table.sum(axis=1), table.argmax(axis=1), -1)
     expected = majority[first.classes[mine] - 1]
     rows = mine[(expected >= 0) & (expected != second.classes[theirs] - 1)]
-    if not len(rows) or table.sum() - table.max(axis=1).sum() > 20:
+    if not len(rows):
         return ""
     names = ", ".join(first.clean.labels.take(rows).to_pylist())
     return " " + _("Rows that do not go with most of their class in “{name}”: {names}.").format(name=name, names=names)

@@ -84,7 +84,9 @@ def _has_few_counted_rows(analysis: Analysis) -> bool:
 
 def unstable(analysis: Analysis) -> str:
     """A warning, if the bootstrap has been run and found classes that are not to be trusted."""
-    means = analysis.stability.mean_jaccard(analysis.k) if analysis.stability else np.empty(0)
+    if not analysis.stability:
+        return ""
+    means = analysis.stability.mean_jaccard(analysis.k)
     sizes, weak = np.bincount(analysis.classes - 1, analysis.respondents), []
     for place in np.flatnonzero(means < THRESHOLDS[0]):
         alone = sizes[place] < 1.5 and np.count_nonzero(analysis.classes == place + 1) == 1

@@ -117,7 +117,8 @@ def _paged(groups: list[list[Block]], tall: Callable[[list[Block]], float], heig
     while waiting:
         group = waiting.popleft()
         place, grid = next(((place, each) for place, each in enumerate(group) if isinstance(each, Grid)), (0, None))
-        if grid and y + tall(group) > height and (len(grid.cells) > 16 or tall(group) > height):
+        needed = tall(group)
+        if grid and y + needed > height and (len(grid.cells) > 16 or needed > height):
             counts = range(_FEWEST, len(grid.cells) - 2)
             fitting = bisect(counts, height - y, key=lambda count: tall([*group[:place], grid.halves(count)[0]]))
             if fitting:
@@ -129,7 +130,7 @@ def _paged(groups: list[list[Block]], tall: Callable[[list[Block]], float], heig
                 y = 0.0
                 continue
         yield group
-        y = min(height, tall(group)) + (y if y + tall(group) <= height else 0)
+        y = min(height, needed) + (y if y + needed <= height else 0)
 
 
 def _document(group: list[Block], writer: QPdfWriter, width: int) -> QTextDocument:

@@ -9,10 +9,12 @@ import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from benkar_app.analysis.caveats import fewer_axes, many_set_aside
+from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.suitability import better_method, constant_column, measurement_as_categories
 from benkar_app.analysis.validation import check_stability
 from benkar_app.analysis.wording import close_call, few_rows, made_of_blanks
 from benkar_app.data import edits
+from benkar_app.data.cleaning import CleanTable
 from benkar_app.data.roles import Role, guess_roles
 from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
@@ -98,23 +100,23 @@ class Banner(QFrame):
             if guess.perhaps and name not in roles and guess.perhaps not in roles.values() and not evaluated:
                 text, action = wording[guess.perhaps]
                 yield text.format(column=name), {action: partial(self._give, name, guess.perhaps)}
-        if session.analysis and settings.partition and len(session.study.plans) == 1:
+        if analysis := session.analysis:
+            yield from self._next_steps(analysis, session.table)
+
+    def _next_steps(self, analysis: Analysis, table: CleanTable) -> Iterator[tuple[str, Remedies]]:
+        session, settings = self.session, analysis.settings
+        if settings.partition and len(session.study.plans) == 1:
             text = _("To judge these classes, set them beside as many from BENKAR's own tree.")
             yield text, {_("Compare"): session.add_own_tree}
-        if session.analysis and (text := made_of_blanks(session.analysis)):
+        if text := made_of_blanks(analysis):
             yield text, {_("Leave those rows out"): self._leave_out_blank_rows}
-        if session.analysis and (text := close_call(session.analysis)):
+        if text := close_call(analysis):
             yield text, {_("Use 999 tables"): partial(session.configure, surrogates=999)}
-        waiting = session.analysis and not session.analysis.stability and not session.is_checking("stability")
-        if waiting and session.analysis and (text := few_rows(session.analysis)):
+        if not analysis.stability and not session.is_checking("stability") and (text := few_rows(analysis)):
             yield text, {_("Check the stability"): partial(session.check, "stability", check_stability)}
-        if session.analysis and (fewer := fewer_axes(session.analysis)):
+        if fewer := fewer_axes(analysis):
             yield fewer[1], {_("Keep {count} axes").format(count=fewer[0]): partial(self._rerun, axes=fewer[0])}
-        if (
-            session.analysis
-            and (settings.method, settings.blanks) == ("mca", "aside")
-            and (text := many_set_aside(session.table))
-        ):
+        if (settings.method, settings.blanks) == ("mca", "aside") and (text := many_set_aside(table)):
             yield text, {_("Make blanks a category"): partial(self._rerun, blanks="category")}
 
     def _for_measurement(self, name: str) -> Remedies:
