@@ -63,6 +63,8 @@ def _as_setting(name: str, value: Any) -> Any:
         return _as_names(value)
     if name in ("weights", "partition"):
         return ""
+    if isinstance(value, float) and value.is_integer():  # as a k read from a result table is
+        return int(value)
     return value.lower() if name in CHOICES and isinstance(value, str) else value
 
 

@@ -29,8 +29,8 @@ _HOW: dict[Kind, str] = {
         "members comes back each time: a Jaccard overlap under 0.6 is not to be trusted, from 0.75 it is stable."
     ),
     "classes": N_(
-        "The same figures for each number of classes. Look for a confident share well above its chance band, and a "
-        "high silhouette: under 0.25 the classes are hardly apart, above 0.5 well apart."
+        "The same figures for each number of classes. Look for “Clearly in a class” well above its chance band, and "
+        "a high silhouette: under 0.25 the classes are hardly apart, above 0.5 well apart."
     ),
     "information": N_(
         "Mutual information says how much one variable tells about another, in bits, whatever the shape of the "
@@ -70,13 +70,6 @@ def _chance(analysis: Analysis) -> list[str]:
     if not test.significant:
         lead = _("No. {share:.1%} of the rows belong clearly to their class.")
     notes = _too_few(analysis.chance.distinct, analysis.k)
-    if wording.has_two_shares(analysis):
-        notes.append(
-            _(
-                "The verdict rests on “Clearly in a class”, which counts from a probability held between 0.6 and 0.8. "
-                "The confident share counts from each table's own last two bins, so its chance level can differ."
-            )
-        )
     if test.significant and not analysis.chance.test(analysis.benkar, "agreement").significant:
         notes.append(
             _("The agreement is no higher than by chance. It is high for almost any tree, so that matters little.")
@@ -163,16 +156,14 @@ def _classes(analysis: Analysis) -> list[str]:
         leads = [(test.observed - test.mean, -k) for k, test in scan_tests(analysis).items() if test.significant]
         lead, k = max(leads, default=(0, 0))
         text += " " + (
-            _("Where the confident share beats chance, it leads most with {k} classes ({lead:+.1f} points).").format(
+            _("Where the result beats chance, it leads most with {k} classes ({lead:+.1f} points).").format(
                 k=-k, lead=100 * lead
             )
             if lead > 0
-            else _("The confident share does not beat chance with any number of classes.")
+            else _("The result does not beat chance with any number of classes.")
         )
     note = _("The silhouette is an estimate, from a random sample of {count:,} rows.")
-    differs = _("The verdict holds the probability limit between 0.6 and 0.8, so its figures differ from these.")
-    notes = [*[note.format(count=scan.sampled)] * bool(scan.sampled), *[differs] * wording.has_two_shares(analysis)]
-    return [text, *filter(None, [wording.suggestion(analysis)]), *notes]
+    return [text, *filter(None, [wording.suggestion(analysis), note.format(count=scan.sampled) * bool(scan.sampled)])]
 
 
 def _information(analysis: Analysis) -> list[str]:

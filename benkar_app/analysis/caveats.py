@@ -11,11 +11,11 @@ from benkar_app.i18n import _, ngettext
 from benkar_app.stats.association import adjusted_inertias
 
 
-def left_out(analysis: Analysis) -> list[str]:
-    return set_aside_lines(analysis.clean, unused_columns(analysis))
+def left_out(analysis: Analysis, most_columns: int = 60) -> list[str]:
+    return set_aside_lines(analysis.clean, unused_columns(analysis), most_columns)
 
 
-def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 5) -> list[str]:
+def set_aside_lines(clean: CleanTable, columns: dict[str, str], most_columns: int = 8) -> list[str]:
     """What took no part, grouped by reason, with the first names. Many reasons of one kind are told as one."""
 
     def some(names: list[str], count: int) -> str:
@@ -31,14 +31,14 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 5) -
         wording = ngettext(
             "{count:,} row set aside ({reason}): {names}", "{count:,} rows set aside ({reason}): {names}", len(rows)
         )
-        names = some(clean.all_labels.take(rows[:most]).to_pylist(), len(rows))
+        names = some(clean.all_labels.take(rows[:5]).to_pylist(), len(rows))
         lines.append(wording.format(count=len(rows), reason=reason, names=names))
     by_reason: dict[str, list[str]] = {}
     for name, reason in columns.items():
         by_reason.setdefault(reason, []).append(name)
     for reason, unused in by_reason.items():
         wording = "{names}: {reason}" if reason == _(DESCRIBES) else _("{names}: left out ({reason})")
-        lines.append(wording.format(names=some(unused[:most], len(unused)), reason=reason))
+        lines.append(wording.format(names=some(unused[:most_columns], len(unused)), reason=reason))
     return lines
 
 

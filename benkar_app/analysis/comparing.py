@@ -1,4 +1,4 @@
-"""Several analyses of one dataset, side by side."""
+"""Several analyses of one dataset side by side, and which of them to trust."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,45 +6,122 @@ from dataclasses import replace
 import numpy as np
 
 from benkar_app.analysis import wording
+from benkar_app.analysis.crossing import crossed
 from benkar_app.analysis.result import Analysis
-from benkar_app.analysis.settings import CHOICES, ClassStyle
 from benkar_app.analysis.tables import SPECS
 from benkar_app.analysis.tables.glossary import tip
-from benkar_app.analysis.tables.model import SHARE, THREE, TWO, WHOLE, Column, Table, counts, numbers, texts
-from benkar_app.arrays import Floats, Ints, Mask
-from benkar_app.data.cells import text_array
+from benkar_app.analysis.tables.model import SHARE, THREE, TWO, WHOLE, Table, minor, numbers, texts
+from benkar_app.analysis.validation import lacking
 from benkar_app.i18n import _, written
-from benkar_app.stats.association import adjusted_rand, chi_square, cramers_v
-from benkar_app.stats.benkar import cross_table
-from benkar_app.stats.chance import ALPHA
+from benkar_app.stats.stability import THRESHOLDS
+
+Analyses = Mapping[str, Analysis]  # by name
+_SAME_INERTIA, _SAME_STABILITY = 0.02, 0.1  # shares that differ by less are called alike
 
 
-def side_by_side(analyses: Mapping[str, Analysis]) -> Table:
+def conclusion(analyses: Analyses) -> str:
+    trees = {name: each for name, each in analyses.items() if each.hierarchy}
+    pairs = [
+        (name, tree)
+        for name, given in analyses.items()
+        for tree in trees
+        if name not in trees and _is_counterpart(given, trees[tree])
+    ]
+    said = [_beside_tree(name, analyses[name], tree, analyses[tree]) for name, tree in pairs]
+    return " ".join(filter(None, [*said, _most_trusted(trees)]))
+
+
+def _is_counterpart(given: Analysis, tree: Analysis) -> bool:
+    """Whether they cut the same cloud into as many classes."""
+    own = replace(given.settings, partition="").selection == tree.settings.selection
+    return own and given.k == tree.k and np.array_equal(given.space.kept, tree.space.kept)
+
+
+def _beside_tree(name: str, given: Analysis, other: str, tree: Analysis) -> str:
+    theirs, ours = given.benkar.between_share, tree.benkar.between_share
+    text = _("“{name}” separates the rows about as well as “{other}”:")
+    if abs(theirs - ours) >= _SAME_INERTIA:
+        better = _("“{name}” separates the rows better than “{other}”:")
+        text = better if theirs > ours else _("“{name}” separates the rows less well than “{other}”:")
+    shares = _("{theirs:.1%} of the inertia lies between its classes, against {ours:.1%}.")
+    return f"{text.format(name=name, other=other)} {shares.format(theirs=theirs, ours=ours)}"
+
+
+def _most_trusted(trees: Analyses) -> str:
+    """Chance first, then stability. The shares themselves cannot decide: fewer variables always score higher."""
+    if len(trees) < 2 or not all(each.verdict_test for each in trees.values()):
+        return ""
+    left = {name: each for name, each in trees.items() if not wording.fails_chance(each)}
+    if not left:
+        return _("None of the trees beats chance.")
+    if len(left) == 1 and not wording.few_rows(*left.values()):
+        return _("Only “{name}” beats chance.").format(name=next(iter(left)))
+    if waiting := unchecked(left):
+        text = _("Chance does not decide between them, so their stability must. It is not yet checked for: {names}.")
+        return text.format(names=", ".join(waiting))
+    if len(left) < 2 or any(each.jaccard is None for each in left.values()):
+        return ""
+    (most, first), (next_most, second), *_rest = sorted(((_in_stable(left[name]), name) for name in left), reverse=True)
+    text = _(
+        "“{first}” is more stable than “{second}”: {most:.0%} of its rows are in stable classes, against {less:.0%}."
+    )
+    if not most:
+        text = _("Neither “{first}” nor “{second}” has a stable class.")
+    elif most - next_most < _SAME_STABILITY:
+        text = _(
+            "“{first}” and “{second}” are about as stable: stable classes hold {most:.0%} and {less:.0%} of the rows."
+        )
+    if most == next_most:
+        first, second = sorted((first, second), key=list(left).index)
+    return text.format(first=first, second=second, most=most, less=next_most)
+
+
+def _in_stable(analysis: Analysis) -> float:
+    assert analysis.jaccard is not None
+    return analysis.benkar.share(analysis.jaccard[analysis.benkar.classes] >= THRESHOLDS[1])
+
+
+def unchecked(analyses: Analyses) -> list[str]:
+    """Those whose stability could be checked, and has not been."""
+    return [name for name, each in analyses.items() if "stability" in lacking(each)]
+
+
+def about(analysis: Analysis) -> str:
+    return f"{wording.scope(analysis)}. {_('Active variables')}: {wording.active_variables(analysis, 12)}."
+
+
+def side_by_side(analyses: Analyses) -> Table:
     found = list(analyses.values())
-    tests = [analysis.verdict_test for analysis in found]
-    reading = _("Fewer variables give a higher share by chance alone, so compare each share with its own chance level.")
-    edges = [analysis.benkar.verdict_edge for analysis in found]
-    unlike = _("Each share counts from its own probability, so judge between them by the other figures too.")
+    tests, edges = [each.verdict_test for each in found], [each.benkar.verdict_edge for each in found]
+    limit = _("The limit is the probability from which a row counts as clearly in its class.")
     columns = [
         texts(_("Analysis"), list(analyses)),
-        numbers(_("Clearly in a class"), [analysis.benkar.verdict_share for analysis in found], SHARE),
-        numbers(_("From P"), edges, TWO, tip=_("The probability from which a row counts as clearly in its class.")),
+        numbers(_("Classes"), [each.k for each in found], WHOLE),
+        numbers(_("Clearly in a class"), [each.benkar.verdict_share for each in found], SHARE, tip=tip("clearly")),
+        numbers(_("Limit"), edges, TWO, tip=limit),
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
-        numbers(_("Classes"), [analysis.k for analysis in found], WHOLE),
-        numbers(_("Between / total"), [analysis.benkar.between_share for analysis in found], SHARE),
-        numbers(_("Agreement"), [analysis.agreement for analysis in found], SHARE),
+        numbers(_("Agreement"), [each.agreement for each in found], SHARE, tip=tip("agreement")),
+        numbers(_("Between / total"), [each.benkar.between_share for each in found], SHARE, tip=tip("between")),
     ]
-    if any(each.scan for each in found):
-        columns.append(numbers(_("Silhouette"), [_silhouette(each) for each in found], THREE, tip=tip("silhouette")))
-    mixed = not all(each.hierarchy for each in found)
-    about = [_about(name, each, mixed) for name, each in analyses.items()]
+    if not np.isnan(silhouettes := list(map(_silhouette, found))).any():
+        columns.append(numbers(_("Silhouette"), silhouettes, THREE, tip=tip("silhouette")))
+    lowest = [np.nan if each.jaccard is None else each.jaccard.min() for each in found]
+    columns.append(texts(_("Stable classes"), list(map(_stable_classes, found))))
+    columns += [minor(numbers(_("Lowest Jaccard"), lowest, THREE, tip=tip("jaccard")))] * any(
+        each.stability for each in found
+    )
+    fewer = _("Fewer variables give a higher share by chance alone, so compare each share with its own chance level.")
     draws = " / ".join(dict.fromkeys(written(len(test.surrogates), ",") for test in tests if test))
     drawn = _("A chance level and its p come from {count} random tables with no links.").format(count=draws)
     unequal = len({len(each.clean.columns) for each in found}) > 1
-    apart = max(edges, default=0) - min(edges, default=0) > 0.01
-    notes = [text for text, applies in ((reading, unequal), (unlike, apart), (drawn, draws)) if applies]
-    return Table(_("Verdicts"), "\n".join([*about, " ".join(notes)]).strip(), columns)
+    return Table(_("Verdicts"), " ".join(filter(None, (fewer * unequal, drawn * bool(draws), limit))), columns)
+
+
+def _stable_classes(analysis: Analysis) -> str:
+    if analysis.jaccard is None:
+        return _("not checked") if "stability" in lacking(analysis) else "–"
+    return _("{kept} of {all}").format(kept=wording.stable_count(analysis), all=analysis.k)
 
 
 def _silhouette(analysis: Analysis) -> float:
@@ -52,120 +129,12 @@ def _silhouette(analysis: Analysis) -> float:
     return float(scan.silhouettes[scan.ks == analysis.k][0]) if scan and analysis.k in scan.ks else np.nan
 
 
-def _about(name: str, analysis: Analysis, beside_partition: bool) -> str:
-    linkage = _(CHOICES["linkage"][analysis.settings.linkage])
-    own = (
-        " · " + _("from BENKAR's tree ({linkage})").format(linkage=linkage)
-        if analysis.hierarchy and beside_partition
-        else ""
-    )
-    variables = f"{_('Active variables')}: {wording.active_variables(analysis, 12)}"
-    said = (f"{name}: {wording.headline(analysis)}.", wording.stability_sentence(analysis))
-    return " ".join((*filter(None, said), f"({wording.scope(analysis)}{own}). {variables}."))
-
-
-def _common_rows(first: Analysis, second: Analysis) -> tuple[Ints, Ints]:
-    return np.intersect1d(first.clean.rows, second.clean.rows, assume_unique=True, return_indices=True)[1:]
-
-
-def _crossing(first: Analysis, second: Analysis) -> tuple[Floats, int]:
-    """Over the rows that both analysed, with the weights of the first; and how many those are."""
-    mine, theirs = _common_rows(first, second)
-    return cross_table(
-        first.classes[mine] - 1, second.classes[theirs] - 1, (first.k, second.k), first.respondents[mine]
-    ), len(mine)
-
-
-def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
-    table, count = _crossing(first, second)
-    reading = _(
-        "Adjusted Rand index: {index:z.3f} (1 for the same classes, 0 if they match no better than chance). Cramér's "
-        "V: {link:.2f} (0 for unrelated classes, at most 1). Over the {count:,} rows in both."
-    ).format(index=adjusted_rand(table), link=cramers_v(table), count=count)
-    reading = f"{_likeness(first, second, table)} {reading}{_strays(names[0], first, second, table)}" if count else ""
-    table = np.vstack((table, table.sum(axis=0)))
-    lines = text_array([*first.class_names, _("Total")])
-    title = _("{first} ↓ by {second} →").format(first=names[0], second=names[1])
-    columns = [Column(title, lines, colours=[*first.class_colours, ""]), *map(counts, second.class_names, table.T)]
-    columns.append(counts(_("Total"), table.sum(axis=1)))
-    return Table(_("Classes crossed"), reading or _("The two analyses have no row in common."), columns)
-
-
-def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
-    """Classes built from the same variables are related by construction, and get no test."""
-    if (index := adjusted_rand(table)) >= 0.4:
-        text = _("These are much the same classes.") if index >= 0.8 else _("These classes overlap in large part.")
-        return " ".join((text, *_pairing(table)))
-    table = table[table.any(axis=1)][:, table.any(axis=0)]
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    if set(first.clean.columns) & set(second.clean.columns) or min(table.shape) < 2 or (expected < 5).mean() > 0.2:
-        return _("These are different classes.")
-    link = cramers_v(table)
-    statistic, freedom, p = chi_square(link**2 * (min(table.shape) - 1), table.sum(), *table.shape)
-    text = _("These are different classes, with no sign of a link ({test}).")
-    if p <= ALPHA:
-        text = _("These are different classes, but they are linked ({test}).")
-        text = _("These are different classes, only weakly linked ({test}).") if link < 0.2 else text
-    return text.format(test=f"χ²({freedom}) = {written(statistic, '.1f')}{_('; ')}{wording.p_text(p)}")
-
-
-def _counterparts(table: Floats) -> Ints:
-    """For each line, the column that takes most of it and has no larger part; −1 if there is none."""
-    matched = (2 * table > table.sum(axis=1, keepdims=True)) & (np.arange(len(table))[:, None] == table.argmax(axis=0))
-    return np.where(matched.any(axis=1), matched.argmax(axis=1), -1)
-
-
-def _pairing(table: Floats) -> list[str]:
-    matches = _counterparts(table)
-    if len(table) > 12 or (matches == np.arange(len(table))).all():
-        return []
-    pairs = ", ".join(f"K{mine + 1} → K{theirs + 1}" for mine, theirs in enumerate(matches) if theirs >= 0)
-    alone = ", ".join(f"K{mine + 1}" for mine in np.flatnonzero(matches < 0))
-    said = ((pairs, _("They match as {names}.")), (alone, _("Split or merged, with no counterpart: {names}.")))
-    return [text.format(names=names) for names, text in said if names]
-
-
-def for_report(name: str, analyses: Mapping[str, Analysis]) -> list[Table]:
-    """The verdicts; then each other analysis's classes in words, and crossed with those of `name`."""
-    tables = [side_by_side(analyses)] if len(analyses) > 1 else []
+def of_the_others(name: str, analyses: Analyses) -> list[Table]:
+    """Each other analysis's classes in words, their stability, and how they cross those of `name`."""
+    tables = []
     for title, other in analyses.items():
         if title != name:
-            portraits = SPECS["portraits"].build(other)
-            tables.append(replace(portraits, title=f"{portraits.title}: {title}"))
+            own = (SPECS[key].build(other) for key in ("portraits", "stability") if SPECS[key].when(other))
+            tables += [replace(table, title=f"{table.title}: {title}") for table in own]
             tables.append(crossed((name, title), analyses[name], other))
     return tables
-
-
-def _strays(name: str, first: Analysis, second: Analysis, table: Floats) -> str:
-    """The few rows that the second analysis parts from the rest of their class."""
-    if table.sum() - table.max(axis=1).sum() > 20:
-        return ""
-    mine, theirs = _common_rows(first, second)
-    majority = np.where(2 * table.max(axis=1) > table.sum(axis=1), table.argmax(axis=1), -1)
-    expected = majority[first.classes[mine] - 1]
-    rows = mine[(expected >= 0) & (expected != second.classes[theirs] - 1)]
-    if not len(rows):
-        return ""
-    names = ", ".join(first.clean.labels.take(rows).to_pylist())
-    return " " + _("Rows that do not go with most of their class in “{name}”: {names}.").format(name=name, names=names)
-
-
-def rows_in_cell(first: Analysis, second: Analysis, line: int, column: int) -> Mask:
-    """Over the dataset. Classes are counted from 0, and the place after the last is the total."""
-    mine, theirs = _common_rows(first, second)
-    inside = ((first.classes[mine] == line + 1) | (line == first.k)) & (
-        (second.classes[theirs] == column + 1) | (column not in range(second.k))
-    )
-    rows = np.zeros(len(first.dataset), bool)
-    rows[first.clean.rows[mine[inside]]] = True
-    return rows
-
-
-def carried_styles(old: Analysis, new: Analysis) -> tuple[ClassStyle, ...]:
-    """Those of `new`, and each of `old`'s for its class's counterpart."""
-    styles = {style.members: style for style in new.settings.styles}
-    if styles and len(old.dataset) == len(new.dataset):
-        for key, after in zip(old.class_keys, _counterparts(_crossing(old, new)[0]), strict=True):
-            if after >= 0 and (style := styles.get(key)):
-                styles.setdefault(new.class_keys[after], replace(style, members=new.class_keys[after]))
-    return tuple(styles.values())

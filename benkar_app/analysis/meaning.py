@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
 from itertools import pairwise
-from statistics import NormalDist
 from typing import TypeVar
 
 import numpy as np
@@ -15,7 +14,7 @@ from benkar_app.analysis.result import Analysis, Hierarchy
 from benkar_app.arrays import Floats, Ints
 from benkar_app.data.cleaning import MAX_CATEGORIES
 from benkar_app.data.dataset import Variable, fold
-from benkar_app.i18n import N_, _
+from benkar_app.i18n import N_
 from benkar_app.stats import supplementary
 from benkar_app.stats.benkar import cross_table, group_means
 from benkar_app.stats.description import Departures, by_counts, by_means, by_ratio
@@ -151,63 +150,6 @@ def description(analysis: Analysis) -> Description:
 
 
 @remembered
-def _leanings(analysis: Analysis) -> list[int | None]:
-    """The variable that each class leans to on the map. CA compares profiles, so its mean there need not be high."""
-    if analysis.settings.method != "ca" or analysis.is_contingency:
-        return [None] * analysis.k
-    values, classes = analysis.clean.values, described_classes(analysis)
-    totals = values.sum(axis=1)
-    found = [by_means(column / totals, analysis.respondents, classes, analysis.k).test_values for column in values.T]
-    return [int(line.argmax()) if line.max() >= NOTABLE else None for line in np.nan_to_num(np.hstack(found))]
-
-
-def _by_variable(found: Description, values: Floats, order: list[int], most: int) -> dict[tuple[bool, bool], list[str]]:
-    """The first `most` variables in `order`, each told once, under (is a share, is above the average).
-
-    The answers that a class gives less often follow from those that it gives more often, so they give way to them.
-    """
-    places: dict[str, list[int]] = {}
-    for place in order:
-        places.setdefault(found.variables[place], []).append(place)
-    groups: dict[tuple[bool, bool], list[str]] = {}
-    told, rest = list(places.items())[:most], list(places.items())[most:]
-    # A class that is low on nearly everything is best known by the one thing that it is high on.
-    sides = {values[own[0]] > 0 for _variable, own in told}
-    told += [pair for pair in rest if not found.is_share[pair[1][0]] and (values[pair[1][0]] > 0) not in sides][:1]
-    for variable, own in told:
-        first, *others = ([place for place in own if values[place] > 0] or own)[:3]
-        text = _(" or ").join([found.features[first], *(found.features[each][len(variable) + 1 :] for each in others)])
-        groups.setdefault((bool(found.is_share[first]), bool(values[first] > 0)), []).append(text)
-    return groups
-
-
-def class_sentences(analysis: Analysis) -> list[str]:
-    """For each class, its strongest test values in words."""
-    found, sentences = description(analysis), []
-    phrases = {
-        (False, True): _("higher on {what}"),
-        (False, False): _("lower on {what}"),
-        (True, True): _("more often {what}"),
-        (True, False): _("less often {what}"),
-    }
-    # Of the many tests on supplementary variables, some would pass ±2 by chance. This is Bonferroni's limit.
-    tests = analysis.k * max(1, int((~found.is_active[found.unmirrored]).sum()))
-    limits = np.where(found.is_active, NOTABLE, NormalDist().inv_cdf(1 - 0.025 / tests))
-    for values, leaning in zip(np.nan_to_num(found.departures.test_values), _leanings(analysis), strict=True):
-        order = [place for place in np.argsort(-np.abs(values), kind="stable") if abs(values[place]) >= limits[place]]
-        clauses = []
-        for active, most, wording in ((True, 5, "{what}"), (False, 3, _("also {what}"))):
-            groups = _by_variable(found, values, [place for place in order if found.is_active[place] == active], most)
-            said = [phrase.format(what=", ".join(groups[key])) for key, phrase in phrases.items() if key in groups]
-            if active and leaning is not None and values[leaning] < NOTABLE:
-                said.append(_("high on {what} relative to its other answers").format(what=found.features[leaning]))
-            clauses += [wording.format(what=_("; ").join(said))] if said else []
-        text = _("; ").join(clauses) or _("nothing sets it clearly apart")
-        sentences.append(text[0].upper() + text[1:] + ".")
-    return sentences
-
-
-@remembered
 def members(analysis: Analysis) -> list[tuple[Ints, Ints]]:
     """For each class, the rows nearest to its centre, and those least likely to belong to it. No row is both."""
     benkar, classes, found = analysis.benkar, described_classes(analysis), []
@@ -243,8 +185,10 @@ class Extras:
     """Supplementary points. A measurement's coordinates are correlations, and belong on the correlation circle."""
 
     names: list[str]
+    brief_names: list[str]
     kinds: list[str]
     aids: Aids
+    test_values: Floats  # of a category on each axis; NaN for the other kinds
 
 
 ROW, COLUMN, CATEGORY, MEASUREMENT = N_("row"), N_("column"), N_("category"), N_("measurement")
@@ -252,25 +196,29 @@ ROW, COLUMN, CATEGORY, MEASUREMENT = N_("row"), N_("column"), N_("category"), N_
 
 @remembered
 def extras(analysis: Analysis) -> Extras:
-    clean, space = analysis.clean, analysis.space
+    clean, space, dataset = analysis.clean, analysis.space, analysis.dataset
     names, parts = clean.all_labels.take(clean.extra_rows).to_pylist(), [supplementary.rows(space, clean.extra_values)]
-    kinds, variables = [ROW] * len(names), describing_variables(analysis)[0]
+    brief_names, kinds, variables = list(names), [ROW] * len(names), describing_variables(analysis)[0]
     cloud = (space, analysis.row_coordinates if variables else space.coordinates, analysis.row_masses)
+    sizes = [np.nan] * len(names)
     for variable in variables:
-        values, title = variable.numbers[clean.rows], analysis.dataset.short_title(variable.name)
+        values, endings, counts = variable.numbers[clean.rows], [""], [np.nan]
         if variable.is_categorical:
-            codes, levels = variable.categories
-            names += [f"{title}={level}" for level in levels]
-            kinds += [CATEGORY] * len(levels)
-            parts.append(supplementary.categories(*cloud, codes[clean.rows], len(levels)))
+            codes, levels = variable.categories[0][clean.rows], variable.categories[1]
+            kind, part = CATEGORY, supplementary.categories(*cloud, codes, len(levels))
+            endings = [f"={level}" for level in levels]
+            counts = np.bincount(codes + 1, analysis.respondents, len(levels) + 1)[1:].tolist()
         elif is_count(analysis, variable):
-            names.append(title)
-            kinds.append(COLUMN)
-            parts.append(supplementary.column(*cloud, np.nan_to_num(values) * analysis.row_weights))
+            kind, part = COLUMN, supplementary.column(*cloud, np.nan_to_num(values) * analysis.row_weights)
         elif np.nanmax(values) > np.nanmin(values):
-            names.append(title)
-            kinds.append(MEASUREMENT)
-            parts.append(supplementary.measurement(*cloud, values))
-    return Extras(
-        names, kinds, Aids(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Aids)))
-    )
+            kind, part = MEASUREMENT, supplementary.measurement(*cloud, values)
+        else:
+            continue
+        names += [dataset.short_title(variable.name) + ending for ending in endings]
+        brief_names += [dataset.brief_title(variable.name) + ending for ending in endings]
+        kinds += [kind] * len(endings)
+        sizes += counts
+        parts.append(part)
+    aids = Aids(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(Aids)))
+    values = supplementary.test_values(space, aids.coordinates, np.array(sizes), analysis.respondents.sum())
+    return Extras(names, brief_names, kinds, aids, values)

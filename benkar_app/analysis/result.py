@@ -16,7 +16,7 @@ from benkar_app.data.dataset import Dataset
 from benkar_app.data.roles import guess_roles
 from benkar_app.i18n import N_, _
 from benkar_app.stats.benkar import Benkar, Verdict
-from benkar_app.stats.chance import Chance, SurrogateTest
+from benkar_app.stats.chance import Chance, SurrogateTest, verdict_statistic
 from benkar_app.stats.factors import FactorSpace
 from benkar_app.stats.information import Information
 from benkar_app.stats.learning import Learning
@@ -68,6 +68,7 @@ class Factors:
 class Hierarchy:
     tree: Tree
     factors: Factors
+    statistics: dict[tuple[int, str, int], str] = field(default_factory=dict)  # the verdict's, by k, distance and bins
 
     @cached_property
     def layout(self) -> Layout:
@@ -293,14 +294,18 @@ class Analysis:
         return self._for_k("stability")
 
     @property
+    def jaccard(self) -> Floats | None:
+        """Each class's mean overlap, once the stability has been checked."""
+        return stability.mean_jaccard(self.k) if (stability := self.stability) else None
+
+    @property
     def scan(self) -> Scan | None:
         return self._for_k("classes")
 
     @property
     def verdict_test(self) -> SurrogateTest | None:
         """The surrogate test of the share that the verdict rests on."""
-        statistic = "verdict_share" if self.benkar.edge_moved else "confident_share"
-        return self.chance.test(self.benkar, statistic) if self.chance else None
+        return self.chance.test(self.benkar, verdict_statistic(self.benkar)) if self.chance else None
 
 
 def unused_columns(clean: CleanTable, settings: Settings) -> dict[str, str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from benkar_app.analysis.result import Analysis, Factors, Hierarchy
-from benkar_app.analysis.settings import Settings
+from benkar_app.analysis.settings import MAX_CLASSES, Settings
 from benkar_app.analysis.suitability import counts_respondents
 from benkar_app.data.cleaning import CleanTable, clean
 from benkar_app.data.dataset import Dataset
@@ -20,7 +20,6 @@ from benkar_app.stats.recipe import Recipe
 from benkar_app.stats.resampling import apart
 from benkar_app.stats.tree import StoredTree, Tree
 
-MAX_CLASSES = 1000
 _MAX_MEMBERSHIPS = 100_000_000  # distinct rows × classes
 _MAX_INDICATORS = 200_000_000  # distinct rows × categories
 _FOR_AXES = ("method", "standardise")

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from benkar_app.data.cleaning import Blanks, Selection, Values
 from benkar_app.data.dataset import Dataset
-from benkar_app.data.roles import Role, answers_are_words, are_yes_or_no, guess_roles
+from benkar_app.data.roles import Role, answers_are_words, are_codes, guess_roles
 from benkar_app.data.units import are_measurements
 from benkar_app.errors import InputError
 from benkar_app.i18n import N_, _
@@ -23,7 +23,7 @@ CHOICES: dict[str, dict[str, str]] = {
     for field, kind, names in (
         ("method", Method, (N_("CA: ratings or counts"), N_("MCA: categories"), N_("PCA: measurements"))),
         ("linkage", Linkage, (N_("Ward"), N_("Complete"), N_("Average"), N_("Single"))),
-        ("distance", Distance, (N_("Squared (as MAD)"), N_("Euclidean"))),
+        ("distance", Distance, (N_("Squared (as in MAD)"), N_("Euclidean"))),
         ("blanks", Blanks, (N_("Set the row aside"), N_("Read as zero"), N_("Make a category (MCA)"))),
         ("rows_are", RowsAre, (N_("Automatic"), N_("Respondents"), N_("Contingency table"))),
         ("weights_are", WeightsAre, (N_("Automatic"), N_("Sampling weights"), N_("Counts of respondents"))),
@@ -31,6 +31,7 @@ CHOICES: dict[str, dict[str, str]] = {
         ("scheme", Scheme, (N_("Repeated hold-out"), N_("Leave-one-out"), N_("k-fold"), N_("Bootstrap"))),
     )
 }
+MAX_CLASSES = 1000
 RANGES = {
     "axes": (1, 16_384),
     "pregroup": (100, 100_000),
@@ -129,9 +130,9 @@ class Settings:
             if name in CHOICES and value not in CHOICES[name]:
                 message = _("The setting “{name}” must be one of {choices}, not “{value}”.")
                 raise InputError(message.format(name=name, choices=", ".join(CHOICES[name]), value=value), "setting")
-            if name in RANGES or name == "classes":
-                # The range of k depends on the data, and is checked when it is known.
-                low, high = RANGES.get(name, (-(2**31), 2**31 - 1))
+            # The range of k depends on the data, and is checked when it is known.
+            if name in RANGES or (name == "classes" and not isinstance(value, numbers.Integral)):
+                low, high = RANGES.get(name, (2, MAX_CLASSES))
                 if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
                     message = _("The setting “{name}” must be a whole number from {low} to {high}, not {value}.")
                     raise InputError(message.format(name=name, low=low, high=high, value=value), "setting")
@@ -219,6 +220,6 @@ def _guess_method(dataset: Dataset, columns: tuple[str, ...], taken: set[str]) -
     guessed = (name for name, guess in guess_roles(dataset, False).items() if guess.role == "active")
     names = columns or [name for name in guessed if name not in taken]
     variables = [dataset[name] for name in names]
-    if are_yes_or_no(variables) and all(each.is_categorical and each.value_labels for each in variables):
+    if are_codes(variables):
         return "mca"
     return "pca" if are_measurements(variables) else "ca"

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from benkar_app.analysis.meaning import describing_variables, is_count
 from benkar_app.analysis.result import Analysis, Check, Hierarchy, Kind, digest
 from benkar_app.analysis.running import most_classes
 from benkar_app.arrays import Ints
@@ -16,7 +17,7 @@ from benkar_app.errors import InputError, LongWork
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
 from benkar_app.stats import cores, hierarchy, learning
-from benkar_app.stats.chance import SurrogateTest, chance
+from benkar_app.stats.chance import SurrogateTest, chance, verdict_statistic
 from benkar_app.stats.factors import indicators
 from benkar_app.stats.information import Information, information
 from benkar_app.stats.samples import Contingency, Respondents, Sample
@@ -89,6 +90,8 @@ def check_classes(analysis: Analysis, progress: Progress) -> Check:
         results = (hierarchy.classify(space, grown.tree, k) for k in _range_of_k(analysis, "classes"))
     counts = benkar.frequency * analysis.respondents.sum() / benkar.total
     result = scan(cloud, counts, results, analysis.settings.seed, progress)
+    for k in result.ks.tolist() if grown else ():  # here, and not on the window's thread
+        _statistic(analysis, k)
     return Check("classes", analysis.conditions("classes"), result)
 
 
@@ -147,8 +150,10 @@ def side(analysis: Analysis, name: str) -> Side:
 def relatable(analysis: Analysis) -> list[Variable]:
     """The variables worth relating. The cells of a contingency table are counts of answers, not answers."""
     dataset, settings = analysis.dataset, analysis.settings
-    names = settings.supplementary or () if analysis.is_contingency else dataset.names
-    return [dataset[name] for name in names if name != settings.id and dataset[name].kind in ("number", "category")]
+    variables = [dataset[name] for name in dataset.names if name != settings.id]
+    if analysis.is_contingency:
+        variables = [each for each in describing_variables(analysis)[0] if not is_count(analysis, each)]
+    return [each for each in variables if each.kind in ("number", "category")]
 
 
 def check_information(analysis: Analysis, progress: Progress, pair: tuple[str, str]) -> Check:
@@ -195,12 +200,21 @@ def relations(analysis: Analysis) -> list[Relation]:
 
 
 def scan_tests(analysis: Analysis) -> dict[int, SurrogateTest]:
-    """The test of the confident share, for each k of the scan that has a chance level."""
+    """The test that the verdict would give, for each k of the scan that has a chance level."""
     scan, surrogates = analysis.scan, analysis.chance
     if scan is None or surrogates is None:
         return {}
-    shares = zip(scan.ks.tolist(), scan.of("confident_share").tolist(), strict=True)
-    return {k: SurrogateTest(share, surrogates.of(k, "confident_share")) for k, share in shares if k in surrogates.ks}
+    shares = zip(scan.ks.tolist(), scan.of("verdict_share").tolist(), strict=True)
+    return {
+        k: SurrogateTest(share, surrogates.of(k, _statistic(analysis, k))) for k, share in shares if k in surrogates.ks
+    }
+
+
+def _statistic(analysis: Analysis, k: int) -> str:
+    grown, key = _tree_of(analysis, "classes"), (k, analysis.settings.distance, analysis.settings.bins)
+    if key not in grown.statistics:
+        grown.statistics[key] = verdict_statistic(hierarchy.classify(analysis.space, grown.tree, k))
+    return grown.statistics[key]
 
 
 def with_check(analysis: Analysis, check: Check) -> Analysis:

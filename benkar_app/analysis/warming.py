@@ -1,6 +1,7 @@
 """Computing ahead, on a worker thread, the cached values that the window will read on its own."""
 
-from benkar_app.analysis import geometry, meaning
+from benkar_app.analysis import geometry
+from benkar_app.analysis.portraits import class_sentences
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import Settings
 from benkar_app.data.cleaning import CleanTable, clean
@@ -34,6 +35,6 @@ def warmed(analysis: Analysis) -> Analysis:
     _touch(analysis.clean, "labels")
     _touch(analysis.benkar, "bins", "agreement", "confident_share", "verdict_share")
     _touch(analysis.hierarchy, *["layout"] * bool(analysis.hierarchy))
-    meaning.class_sentences(analysis)
+    class_sentences(analysis)
     geometry.map_of(analysis, geometry.View())
     return analysis

@@ -5,6 +5,7 @@ import numpy as np
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES
 from benkar_app.analysis.validation import obstacle
+from benkar_app.arrays import Floats
 from benkar_app.i18n import N_, _, local, ngettext
 from benkar_app.stats.association import chi_square
 from benkar_app.stats.chance import SurrogateTest
@@ -36,11 +37,23 @@ def headline(analysis: Analysis) -> str:
     parts = [wording.format(verdict=_(VERDICTS[analysis.verdict]))]
     parts += [_("a close call")] * bool(close_call(analysis))
     parts += [_("one class holds {share:.0%}").format(share=largest_share(analysis))] * _is_lopsided(analysis)
-    if unstable(analysis):
-        parts.append(_("not every class is stable"))
-    elif _has_few_counted_rows(analysis) and analysis.stability:
-        parts += [_("every class is stable")] * bool(analysis.stability.mean_jaccard(analysis.k).min() >= THRESHOLDS[1])
+    parts += filter(None, [_stability_phrase(analysis)])
     return " · ".join(parts + [_("approximate tree")] * is_approximate(analysis))
+
+
+def _stability_phrase(analysis: Analysis) -> str:
+    if (means := analysis.jaccard) is None:
+        return ""
+    if not (stable := stable_count(analysis)):
+        return _("no class is stable") if means.max() < THRESHOLDS[0] else _("no class is clearly stable")
+    if means.min() < THRESHOLDS[0]:
+        text = ngettext("{count} of {k} classes is stable", "{count} of {k} classes are stable", stable)
+        return text.format(count=stable, k=analysis.k)
+    return _("every class is stable") if stable == analysis.k and _has_few_counted_rows(analysis) else ""
+
+
+def stable_count(analysis: Analysis) -> int:
+    return 0 if analysis.jaccard is None else int((analysis.jaccard >= THRESHOLDS[1]).sum())
 
 
 def largest_share(analysis: Analysis) -> float:
@@ -55,12 +68,18 @@ def _is_lopsided(analysis: Analysis) -> bool:
 
 def tone(analysis: Analysis) -> str:
     """good, doubtful or bad. A verdict that chance alone would reach is never good."""
-    test = analysis.verdict_test
-    beaten = test and not test.significant and not _has_few_counted_rows(analysis)
-    if analysis.verdict == "not satisfactory" or beaten:
+    test, means = analysis.verdict_test, analysis.jaccard
+    dissolves = means is not None and means.max() < THRESHOLDS[0]
+    if analysis.verdict == "not satisfactory" or fails_chance(analysis) or dissolves:
         return "bad"
-    good = analysis.verdict == "satisfactory" and test and test.significant and not unstable(analysis)
+    shaky = means is not None and (means.min() < THRESHOLDS[0] or not stable_count(analysis))
+    good = analysis.verdict == "satisfactory" and test and test.significant and not shaky
     return "good" if good and not _is_lopsided(analysis) and not made_of_blanks(analysis) else "doubtful"
+
+
+def fails_chance(analysis: Analysis) -> bool:
+    test = analysis.verdict_test
+    return bool(test and not test.significant and not _has_few_counted_rows(analysis))
 
 
 def made_of_blanks(analysis: Analysis) -> str:
@@ -82,11 +101,7 @@ def _has_few_counted_rows(analysis: Analysis) -> bool:
     return bool(analysis.is_contingency and test and not test.significant and len(analysis.unit_of_row) < 50)
 
 
-def unstable(analysis: Analysis) -> str:
-    """A warning, if the bootstrap has been run and found classes that are not to be trusted."""
-    if not analysis.stability:
-        return ""
-    means = analysis.stability.mean_jaccard(analysis.k)
+def _unstable(analysis: Analysis, means: Floats) -> str:
     sizes, weak = np.bincount(analysis.classes - 1, analysis.respondents), []
     for place in np.flatnonzero(means < THRESHOLDS[0]):
         alone = sizes[place] < 1.5 and np.count_nonzero(analysis.classes == place + 1) == 1
@@ -101,15 +116,15 @@ def unstable(analysis: Analysis) -> str:
 
 
 def stability_sentence(analysis: Analysis) -> str:
-    if not analysis.stability:
+    if (means := analysis.jaccard) is None:
         return ""
-    means = analysis.stability.mean_jaccard(analysis.k)
     wording = _("No class is clearly stable under resampling (lowest Jaccard {least}).")
     if means.min() >= THRESHOLDS[1]:
         wording = _("Every class is stable under resampling (lowest Jaccard {least}).")
     elif means.max() >= THRESHOLDS[1]:
         wording = _("Not every class is clearly stable under resampling (lowest Jaccard {least}).")
-    return unstable(analysis) or wording.format(least=jaccard_text(means.min()))
+    least = f"{jaccard_text(means.min())}{_('; ')}{analysis.class_codes[means.argmin()]}"
+    return _unstable(analysis, means) or wording.format(least=least)
 
 
 def jaccard_text(overlap: float) -> str:
@@ -153,22 +168,11 @@ def _few_patterns(analysis: Analysis) -> str:
     return text.format(count=count) if count < 3 * analysis.k and 5 * count <= analysis.respondents.sum() else ""
 
 
-def has_two_shares(analysis: Analysis) -> bool:
-    """Whether the verdict's share, chance level or p reads differently from the confident share's."""
-    benkar, test = analysis.benkar, analysis.verdict_test
-    pairs = [(benkar.verdict_share, benkar.confident_share)]
-    if test and analysis.chance:
-        own = analysis.chance.test(benkar, "confident_share")
-        pairs += [(test.mean, own.mean), (test.p_value, own.p_value)]
-    return any(round(first, 3) != round(second, 3) for first, second in pairs)
-
-
 def blurred(analysis: Analysis) -> str:
     text = _("The classes do hold more of the inertia than by chance: they follow real links, but lack clear borders.")
     test, chance = analysis.verdict_test, analysis.chance
     linked = chance and chance.test(analysis.benkar, "between_share").significant
-    beaten = test and not test.significant and not test.is_close
-    return text if linked and beaten and not _has_few_counted_rows(analysis) else ""
+    return text if linked and fails_chance(analysis) and test and not test.is_close else ""
 
 
 def close_call(analysis: Analysis) -> str:
@@ -192,15 +196,10 @@ def p_of(test: SurrogateTest) -> str:
 def explanation(analysis: Analysis) -> list[str]:
     benkar = analysis.benkar
     share = _(
-        "{share:.1%} of the rows belong clearly to their class{term}: they lie nearest to its centre, with a "
+        "{share:.1%} of the rows belong clearly to their class: they lie nearest to its centre, with a "
         "probability of at least {edge:.2f}. From 70% a classification is satisfactory; under 50% it is not."
     )
-    apart = round(benkar.confident_share, 3) != round(benkar.verdict_share, 3)
-    term = "" if has_two_shares(analysis) else " " + _("(the confident share)")
-    sentences = [
-        share.format(share=benkar.verdict_share, edge=benkar.verdict_edge, term=term),
-        chance_sentence(analysis),
-    ]
+    sentences = [share.format(share=benkar.verdict_share, edge=benkar.verdict_edge), chance_sentence(analysis)]
     agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
     if _is_lopsided(analysis):
         sentences.append(
@@ -217,22 +216,27 @@ def explanation(analysis: Analysis) -> list[str]:
     sentences.append(agreement.format(share=benkar.agreement))
     if analysis.settings.partition and benkar.agreement > 0.95:
         sentences[-1] += " " + _("Classes made by k-means always do, so for them this says nothing.")
-    if apart:
-        moved = _(
-            "Karapistolis's own figure, the confident share, counts from the histogram's last two bars, which here "
-            "begin at {edge:.2f}: it is {share:.1%}. The verdict counts from {held:.2f}, because a limit outside "
-            "0.6 to 0.8 would be too lax or too strict."
-        )
-        sentences.append(
-            moved.format(share=benkar.confident_share, edge=benkar.confident_edge, held=benkar.verdict_edge)
-        )
     sentences.append(independence(analysis))
     return [sentence for sentence in sentences if sentence]
+
+
+def confident_share(analysis: Analysis) -> str:
+    """How the verdict's share stands to the paper's. A footnote, since most readers need only the one."""
+    benkar = analysis.benkar
+    text = _("“Clearly in a class” is here the same as Karapistolis's confident share, {share:.1%}.")
+    if round(benkar.confident_share, 3) != round(benkar.verdict_share, 3):
+        text = _(
+            "Karapistolis's confident share counts from the last two bars, here from {edge:.2f}, and is {share:.1%}. "
+            "The verdict counts from {held:.2f}, since a limit outside 0.6 to 0.8 would be too lax or too strict."
+        )
+    return text.format(share=benkar.confident_share, edge=benkar.confident_edge, held=benkar.verdict_edge)
 
 
 def chance_sentence(analysis: Analysis) -> str:
     test = analysis.verdict_test
     if test is None:
+        if analysis.hierarchy is None:
+            return _("Classes made in another program have no chance level: BENKAR cannot repeat how they were made.")
         why = obstacle(analysis, "chance")
         return _("There is no chance level.") + " " + why if why else ""
     wording = _("Tables with no links between their columns reach {mean:.1%} by chance (from {low:.1%} to {high:.1%}).")

@@ -79,9 +79,19 @@ class CleanTable:
     @property
     def features(self) -> list[str]:
         """What the map shows as columns: the variables or, in MCA, their categories."""
-        return self.features_called(self.titles)
+        return self._features_called(self.titles)
 
-    def features_called(self, titles: list[str]) -> list[str]:
+    @property
+    def brief_features(self) -> list[str]:
+        """Of a few, there is room for the questions."""
+        features = self.features
+        return (
+            features
+            if len(features) <= 12
+            else self._features_called(list(map(self.dataset.brief_title, self.columns)))
+        )
+
+    def _features_called(self, titles: list[str]) -> list[str]:
         if not self.categories:
             return titles
         return [f"{name}={level}" for name, levels in zip(titles, self.categories, strict=True) for level in levels]

@@ -229,6 +229,11 @@ class Dataset:
         title, room = variable.title.rstrip(". "), max(80, len(variable.marked(variable.name)) + 12)
         return title if len(title) <= room else title[: room - 1] + "…"
 
+    def brief_title(self, name: str) -> str:
+        """For a map or a narrow chart, which whole questions would bury."""
+        title = self.short_title(name)
+        return title if len(title) <= 32 else self[name].marked(name)
+
     @cached_property
     def without_totals(self) -> tuple[Variable, ...]:
         """For their histograms. A long table is not worth copying for the sake of one row."""

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from benkar_app.data.dataset import BACKGROUND, Dataset, Variable
+from benkar_app.data.dataset import BACKGROUND, Dataset, Variable, fold
 from benkar_app.data.identifiers import ID, label_column, numbering_columns
 from benkar_app.data.scales import labelled_answers, rating_scale
 from benkar_app.data.totals import total_columns
@@ -80,6 +80,8 @@ class _Candidates:
         few = [each for each in self.variables if each.kind == "category" or each.has_few_levels]
         self.questions = len(few) - sum(map(_is_demographic, few)) if categorical else 0
         self.groupings: set[bytes] = set()
+        measured = sum(not each.has_few_levels and not each.is_called(_WEIGHT) for each in numeric)
+        self.nominal = own_answers(numeric) if measured >= 2 and not scale else set()
 
     def no_answers(self, variable: Variable) -> Guess | None:
         if variable.name in self.totals:
@@ -121,7 +123,7 @@ class _Candidates:
         if variable.name in self.rates:
             return N_("it has decimals, and the other columns are counts")
         coded = variable.is_called(BACKGROUND) and variable.has_few_levels and _has_few_codes(variable, 10)
-        if variable.as_categories or coded or _has_other_answers(variable, self.steps):
+        if variable.as_categories or coded or variable.name in self.nominal or _has_other_answers(variable, self.steps):
             return N_("it holds categories, not numbers")
         return ""
 
@@ -170,6 +172,22 @@ def _repeats(variable: Variable, groupings: set[bytes]) -> bool:
     repeated = grouping in groupings and 3 <= len(first) <= len(codes) / 10
     groupings.add(grouping)
     return repeated
+
+
+def own_answers(variables: Sequence[Variable]) -> set[str]:
+    """Those whose every code has a label, in words that no battery of questions shares."""
+    coded = [each for each in variables if each.value_labels and each.is_categorical]
+    words = {each.name: frozenset(fold(each.value_labels[code]) for code in labelled_answers(each)) for each in coded}
+    users = Counter(word for own in words.values() for word in own)
+    return {name for name, own in words.items() if 2 * sum(users[word] >= 3 for word in own) <= len(own)}
+
+
+def are_codes(variables: Sequence[Variable]) -> bool:
+    """Whether they are labelled codes on no common scale: yes and no, or answers unlike in words and number."""
+    if not all(each.is_categorical and each.value_labels for each in variables):
+        return False
+    sizes = {len(labelled_answers(each)) for each in variables}
+    return are_yes_or_no(variables) or (len(sizes) > 1 and len(own_answers(variables)) == len(variables))
 
 
 def are_yes_or_no(variables: Sequence[Variable]) -> bool:

@@ -115,7 +115,7 @@ class Histogram(Chart):
         )
         plot = self.add_plot(key=[("s", colour, text) for _values, colour, text in layers[::-1]])
         plot.getAxis("bottom").set_title(_("Largest probability"))
-        plot.getAxis("left").set_title(_("Weighted") if self.analysis.is_weighted else _("Rows"))
+        plot.getAxis("left").set_title(_("Sum of weights") if self.analysis.is_weighted else _("Rows"))
         plot.getAxis("left").whole = True
         nearly = (np.abs(edges - benkar.verdict_edge) < 0.005) & benkar.edge_moved  # it would read as that limit
         decimals = 2 + bool(nearly.any()) if edges[1] - edges[0] > 0.02 else 4
@@ -130,7 +130,8 @@ class Histogram(Chart):
             **shape,
         )
         plot.addItem(self.marks)
-        wording = _("{agreeing:,.0f} of {all:,.0f} agree") if everyone.max() < 10_000 else _("{share:.1%} agree")
+        counted = everyone.max() < 10_000 and not self.analysis.is_weighted  # a sum of weights is no number of rows
+        wording = _("{agreeing:,.0f} of {all:,.0f} agree") if counted else _("{share:.1%} agree")
         middles = (edges[:-1] + edges[1:]) / 2
         texts = [
             wording.format(agreeing=some, all=every, share=some / every) if every else ""
@@ -211,7 +212,7 @@ class Contributions(Chart):
         (axis, flipped), columns, names = (
             self.options or (0, False),
             self.analysis.space.columns,
-            self.analysis.clean.features,
+            self.analysis.clean.brief_features,
         )
         order = np.argsort(-columns.contributions[:, axis], kind="stable")[:8]
         shares, positive = columns.contributions[order, axis], (columns.coordinates[order, axis] > 0) != flipped

@@ -14,6 +14,7 @@ from benkar_app.analysis.wording import jaccard_text, p_text
 from benkar_app.arrays import Floats
 from benkar_app.i18n import N_, _, written
 from benkar_app.plots.charts import Chart, percent
+from benkar_app.plots.items import Axis
 from benkar_app.plots.labels import ABOVE, RIGHT, Label
 from benkar_app.plots.theme import blend, faded
 from benkar_app.stats.chance import SurrogateTest
@@ -82,11 +83,9 @@ class ChanceChart(_CheckChart):
     name = N_("The result against the surrogates")
 
     def draw(self) -> None:
-        assert self.analysis.chance
-        names = checks.tested_statistics(self.analysis)
-        tests = [self.analysis.chance.test(self.analysis.benkar, name) for name in names]
+        names, tests = map(list, zip(*list(checks.chance_tests(self.analysis).items())[:3], strict=True))
         texts = [f"{percent(test.observed)} ({p_text(test.p_value)})" for test in tests]
-        plot = self.against_chance([_(checks.STATISTIC_NAMES[name]) for name in names], tests, texts)
+        plot = self.against_chance(names, tests, texts)
         plot.getAxis("bottom").percent = True
 
 
@@ -143,7 +142,7 @@ class ScanChart(_CheckChart):
         analysis, scan, theme = self.analysis, self.analysis.scan, self.theme
         assert scan
         lines = [
-            (scan.of("confident_share"), theme.accent, "o", _("Confident share")),
+            (scan.of("verdict_share"), theme.accent, "o", _("Clearly in a class")),
             (scan.of("agreement"), theme.good, "t1", _("Agreement")),
             (scan.of("between_share"), theme.doubtful, "s", _("Between / total")),
             (scan.silhouettes, theme.muted, "d", _("Silhouette")),
@@ -152,10 +151,14 @@ class ScanChart(_CheckChart):
         lines, band = [line for line in lines if not np.isnan(line[0]).all()], checks.chance_by_k(analysis)
         known = ~np.isnan(band[:, 0])
         key = [(symbol, colour, text) for _values, colour, symbol, text in lines]
-        plot = self.add_plot(key=[key[0], *[("s", self.pale, _("Its chance band"))] * bool(known.any()), *key[1:]])
+        plot = self.add_plot(
+            key=[key[0], *[("s", self.pale, _("Its chance band"))] * bool(known.any()), *key[1:]],
+            right=Axis("right", theme),
+        )
+        plot.getAxis("left").percent = True
+        plot.getAxis("right").set_title(", ".join(text for _values, _colour, _symbol, text in lines[3:]))
         plot.getAxis("bottom").set_title(_("Number of classes"))
         plot.getAxis("bottom").setTicks([[(k, str(k)) for k in scan.ks[:: 1 + len(scan.ks) // 26].tolist()]])
-        plot.getAxis("left").percent = True
         plot.addItem(
             pg.BarGraphItem(
                 x=scan.ks[known],

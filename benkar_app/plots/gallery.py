@@ -30,7 +30,7 @@ def pictures(analysis: Analysis) -> Iterator[tuple[str, str, Callable[[], bytes]
             "histogram",
             charts.Histogram,
             280,
-            _("Each row's largest probability. Above a bin: its agreeing rows, of all its rows.")
+            _("Each row's largest probability. Above a bar: how many of its rows are nearest to their own class.")
             + (" " + _("Counts and shares are weighted.")) * analysis.is_weighted,
         ),
         (

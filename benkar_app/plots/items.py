@@ -13,11 +13,12 @@ from benkar_app.i18n import _, local
 from benkar_app.plots.theme import Theme
 
 
-def plot_font(bold: bool = False) -> QFont:
+def plot_font(bold: bool = False, slanted: bool = False) -> QFont:
     """Sized in pixels, so that text keeps its proportions on every device that a plot is saved to."""
     font = QFont()
     font.setPixelSize(12)
     font.setBold(bold)
+    font.setItalic(slanted)
     return font
 
 

@@ -36,6 +36,7 @@ class Label:
     places: Sides = AROUND  # the sides of its point to try, in order
     gap: float = 6
     backed: bool = False  # on a pale patch, to stand out from what is beneath
+    slanted: bool = False
     leads: bool = True
     insists: bool = False  # it would rather have a line cross another label than be left out
 
@@ -125,7 +126,7 @@ class Labels(pg.GraphicsWidget):
                 yield QRectF(QPointF(*box[:2]), QPointF(*box[2:])), text, label
 
     def paint(self, painter: QPainter, *_unused: object) -> None:
-        fonts = (plot_font(), plot_font(bold=True))
+        fonts = (plot_font(), plot_font(bold=True), plot_font(slanted=True))
         for box, _text, label in self.placed():
             if label.backed:
                 painter.fillRect(box, faded(self.theme.background, 0.8))
@@ -135,7 +136,7 @@ class Labels(pg.GraphicsWidget):
             if label.is_led(max(abs(end.x() - x), abs(end.y() - y))):
                 painter.setPen(QPen(QColor(self.theme.text), 1, Qt.PenStyle.DotLine))  # unlike an arrow
                 painter.drawLine(QPointF(x, y), end)
-            painter.setFont(fonts[label.bold])
+            painter.setFont(fonts[2 if label.slanted else label.bold])
             painter.setPen(QColor(label.colour))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
         if self.owns_up and self._left_out:

@@ -233,15 +233,17 @@ class Plane(Canvas):
         first = max(chief, len(found.columns))  # supplementary points were asked for, so they go before the lesser rows
         yield from labels[:first]
         extras = self._parts[2]
-        for place in np.argsort(-np.hypot(*extras.T), kind="stable")[: 60 if len(found.rows) <= _MOST_NAMES else 12]:
-            yield Label(extras[place, 0], extras[place, 1], found.extra_names[place], theme.muted, backed=True)
+        order = np.argsort(-np.hypot(*extras.T), kind="stable")
+        if len(self._in_view()[0]) > _MOST_NAMES:  # in a crowd, a name at the very centre would only hide it
+            order = order[found.extra_stands_out[order]][:12]
+        for place in order[:60]:
+            yield Label(
+                extras[place, 0], extras[place, 1], found.extra_names[place], theme.text, backed=True, slanted=True
+            )
         yield from labels[first:]
 
     def _column_labels(self) -> Iterator[tuple[float, Label]]:
-        found, clean = self.map, self.analysis.clean
-        names = clean.features
-        if len(names) > 12 and max(map(len, names)) > 40:  # whole questions would bury the map
-            names = clean.features_called([clean.dataset[name].marked(name) for name in clean.columns])
+        found, names = self.map, self.analysis.clean.brief_features
         shown = np.arange(len(names) * self._shows_columns)
         for place in geometry.worth_naming(found.column_merits, self.options.labels, shown, 80):
             x, y = found.columns[place]

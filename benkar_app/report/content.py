@@ -1,8 +1,8 @@
 """What a report holds, whatever its format."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables import SECTIONS
@@ -33,7 +33,7 @@ class Report:
     figures: Sequence[Figure] = ()
     further: Sequence[Table] = ()  # the rows of another file
     name: str = ""  # of the analysis, where there are several
-    comparison: Sequence[Table] = ()  # with those
+    compared: Mapping[str, Analysis] = field(default_factory=dict)  # those, and this one, by name
 
     @property
     def specs(self) -> list[Spec]:

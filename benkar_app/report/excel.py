@@ -18,8 +18,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.pagebreak import Break
 
-from benkar_app.analysis import answers, caveats, methods, wording
-from benkar_app.analysis.result import Analysis
+from benkar_app.analysis import answers, caveats, comparing, methods, wording
 from benkar_app.analysis.tables.model import PLAIN, Spec, Table
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
@@ -43,11 +42,13 @@ class _Book(Workbook):
 
 def write_excel(path: Path, report: Report, progress: Progress) -> None:
     with _workbook(path, progress) as book:
-        _write_summary(book, report.analysis)
+        _write_summary(book, report)
         contents, entries = _new_sheet(book, _("Contents")), []
         if report.figures:
             entries.append((_write_figures(book, report.figures), _("The plots, as pictures.")))
-        sources: list[Spec | Table] = [*report.specs, *report.comparison, *report.further]
+        sources: list[Spec | Table] = [*report.specs, *report.further]
+        if compared := report.compared:
+            sources += [comparing.side_by_side(compared), *comparing.of_the_others(report.name, compared)]
         for source in sources:
             progress.check()
             table = source if isinstance(source, Table) else source.build(report.analysis)
@@ -97,7 +98,8 @@ def _cell(sheet: Any, value: str | float | None, **style: Any) -> Any:
     return cell
 
 
-def _write_summary(book: Workbook, analysis: Analysis) -> None:
+def _write_summary(book: Workbook, report: Report) -> None:
+    analysis = report.analysis
     sheet, benkar, test = _new_sheet(book, _("Summary")), analysis.benkar, analysis.verdict_test
     lines: list[list[Any]] = []
 
@@ -114,17 +116,20 @@ def _write_summary(book: Workbook, analysis: Analysis) -> None:
     lines.append([_cell(sheet, _("Verdict"), font=_TITLE), _cell(sheet, wording.headline(analysis), font=_TITLE)])
     block("", [wording.scope(analysis), *wording.explanation(analysis), *caveats.advice(analysis)])
     lines.append([])
-    line(_("Agreement"), benkar.agreement)
-    line(_("Confident share"), benkar.confident_share)
-    if benkar.edge_moved:
-        line(_("Clearly in a class"), benkar.verdict_share)
+    line(_("Clearly in a class"), benkar.verdict_share)
     if test:
         line(_("Chance level"), test.mean)
         line("p", test.p_value, "0.000")
+    line(_("Agreement"), benkar.agreement)
     line(_("Between / total"), benkar.between_share)
+    line(_("Confident share"), benkar.confident_share)
+    line("", wording.confident_share(analysis))
     for kind, question in answers.QUESTIONS.items():
         if kind != "chance" and (said := answers.answer(analysis, kind)):
             block(_(question), [*said, answers.how(analysis, kind)])
+    block(_("Compare analyses"), list(filter(None, [comparing.conclusion(report.compared)])))
+    for name, each in report.compared.items():
+        block(name, [wording.headline(each), comparing.about(each)])
     lines.append([])
     for name, value in methods.setting_lines(analysis):
         line(name, value)
@@ -183,8 +188,9 @@ def _write_table(book: _Book, table: Table, titled: bool = True) -> list[str]:
             names.append(sheet.title)
             sides = []
             for place, column in enumerate(part.columns, 1):
-                longest = max(map(len, [column.title, *column.shown(sample)]))
-                sides.append(_NUMBER if column.format else _WRAPPED if longest > 100 else _TEXT)
+                shown = [column.title, *column.shown(sample)]
+                longest, in_lines = max(map(len, shown)), any("\n" in text for text in shown)
+                sides.append(_NUMBER if column.format else _WRAPPED if longest > 100 or in_lines else _TEXT)
                 sheet.column_dimensions[get_column_letter(place)].width = min(100, max(8, 1.1 * longest + 3))
             sheet.freeze_panes = f"B{top + 1}"
             if titled:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from benkar_app.analysis import answers, caveats, methods, wording
+from benkar_app.analysis import answers, caveats, comparing, methods, wording
 from benkar_app.analysis.tables.checks import BY_KIND
 from benkar_app.analysis.tables.model import Table
 from benkar_app.i18n import _
@@ -18,8 +18,8 @@ _LINE, _PADDING = 104, 2.5  # the letters across a page, and those that a cell's
 _FULL_LINE = 112  # with no air to spare
 _BOLD = 1.25  # how much wider a header's letters are
 _CLASSES = ("classes", "dendrogram", "portraits", "profiles", "averages", "probabilities", "crossing")
-_ABRIDGED = {"columns", "rows", "intervals", "eigenvalue_intervals"}  # their first columns say enough
-_SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "eigenvalue_intervals", "scan", "information"}
+_ABRIDGED = {"columns", "rows", "supplementary", "intervals"}  # their first columns say enough
+_SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "scan", "information"}
 
 
 def _breadth(word: str) -> float:
@@ -115,14 +115,19 @@ class _Outline:
         analysis = self.analysis
         yield Text("title", _("BENKAR report: {name}").format(name=analysis.dataset.name))
         yield Text("note", " · ".join(filter(None, (self.report.name, wording.scope(analysis)))))
+        yield from (Text("note", note) for note in analysis.dataset.notes)
         yield Text("verdict", wording.headline(analysis))
         yield from (Text("body", text) for text in wording.explanation(analysis) + caveats.advice(analysis))
         yield from self.show("histogram")
+        yield Text("note", wording.confident_share(analysis))
+        yield from _headed(_("Compared with the other analyses"), self.comparison())
         few_rows = len(analysis.unit_of_row) <= _MOST_LINES and analysis.is_contingency
-        yield from _headed(_("The classes"), self.show(*_CLASSES, *["assignments"] * few_rows))
-        compared = (self.table(table, style="body") for table in self.report.comparison)
-        yield from _headed(_("Compared with the other analyses"), *compared)
-        yield from _headed(_("The map"), self.show("plane", "circle", "eigenvalues", "columns", *["rows"] * few_rows))
+        by_row = ["data"] * (few_rows and len(analysis.clean.columns) < 16) + ["assignments"] * few_rows
+        yield from _headed(_("The classes"), self.show(*_CLASSES, *by_row))
+        others = comparing.of_the_others(self.report.name, self.report.compared)
+        yield from _headed(_("The classes of the other analyses"), *map(self.table, others))
+        aids = ["columns", *["rows", "supplementary"] * few_rows]
+        yield from _headed(_("The map"), self.show("plane", "circle", "eigenvalues", *aids))
         answered = {kind: said for kind in answers.QUESTIONS if (said := answers.answer(analysis, kind))}
         if answered and "validation" in self.report.parts:
             yield Text("heading", _("Validation"))
@@ -132,13 +137,25 @@ class _Outline:
                 yield from self.show(f"{kind}_plot", *(key for key in BY_KIND[kind] if key in _SHORT))
         yield from _headed(_("Further results"), *map(self.table, self.report.further))
         yield Text("heading", _("Methods"))
-        yield Text("body", methods.paragraph(analysis))
-        yield from (Text("bullet", line) for line in caveats.left_out(analysis))
-        yield from (Text("bullet", _("Notes: {text}").format(text=note)) for note in analysis.dataset.notes)
-        yield from (Text("body", _("This command gives the analysis again:")), Text("code", methods.command(analysis)))
-        yield from (Text("note", note) for note in filter(None, [methods.command_note(analysis)]))
+        yield from self.methods()
         yield Text("heading", _("References"))
         yield from (Text("note", reference) for reference in methods.REFERENCES[: 3 if analysis.learning else 2])
+
+    def comparison(self) -> Iterator[Block]:
+        if compared := self.report.compared:
+            yield from (Text("body", text) for text in filter(None, [comparing.conclusion(compared)]))
+            for name, each in compared.items():
+                yield Text("bullet", f"{name}: {wording.headline(each)}. {comparing.about(each)}")
+            yield from self.table(comparing.side_by_side(compared))
+
+    def methods(self) -> Iterator[Block]:
+        for name, analysis in ({self.report.name: self.analysis} | dict(self.report.compared)).items():
+            yield from [Text("subheading", name)] * bool(self.report.compared)
+            yield Text("body", methods.paragraph(analysis))
+            yield from (Text("bullet", line) for line in caveats.left_out(analysis))
+            yield Text("body", _("This command gives the analysis again:"))
+            yield Text("code", methods.command(analysis))
+        yield from (Text("note", note) for note in filter(None, [methods.command_note(self.analysis)]))
 
     def show(self, *keys: str) -> Iterator[Block]:
         for key in keys:
@@ -149,13 +166,12 @@ class _Outline:
             elif key in self.specs:
                 yield from self.table(self.specs[key].build(self.analysis), abridged=key in _ABRIDGED)
 
-    def table(self, table: Table, abridged: bool = False, style: Literal["note", "body"] = "note") -> Iterator[Block]:
+    def table(self, table: Table, abridged: bool = False) -> Iterator[Block]:
         self.table_count += 1
         yield Text("caption", _("Table {number}. {text}").format(number=self.table_count, text=table.title))
         lines = slice(0, _MOST_LINES)
-        least = 1 + (len(table) > 6)  # a column of dashes is not worth its room
-        filled = [each for each in table.columns if sum(cell is not None for cell in each.take(lines)) >= least]
-        columns = (filled or table.columns)[: 10 if abridged else _MOST_COLUMNS]
+        filled = [each for each in table.columns if any(cell is not None for cell in each.take(lines))]
+        columns = [each for each in filled or table.columns if not each.minor][: 10 if abridged else _MOST_COLUMNS]
         cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
         grid = Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
@@ -164,4 +180,4 @@ class _Outline:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]
         cut = len(table) > _MOST_LINES or 1 + sum(len(part.numeric) - 1 for part in parts) < len(filled)
-        yield Text(style, table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)
+        yield Text("note", table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)

@@ -170,7 +170,7 @@ def _table(grid: Grid) -> str:
         cells = []
         for place, (text, width) in enumerate(zip(line, grid.widths, strict=True)):
             colour = grid.colours[number - 1] if grid.colours and number and not place else ""
-            content = f'<span style="color: {colour}">■</span> ' * bool(colour) + escape(text)
+            content = f'<span style="color: {colour}">■</span> ' * bool(colour) + escape(text).replace("\n", "<br>")
             side = "right" if grid.numeric[place] else "left"
             style = "font-weight: bold;" if not number else "white-space: nowrap;" * grid.numeric[place]
             style += "padding-left: 12px" * (side == "left" and place > 0)

@@ -35,7 +35,10 @@ def summary(analysis: Analysis, asked: Iterable[Kind] = (), further: Iterable[Ta
     active = f"{_('Active variables')}: {wording.active_variables(analysis)}"
     blocks = [
         [analysis.dataset.name, f"{wording.scope(analysis)} · {distance}", *wrapped([active])],
-        [wording.headline(analysis), *wrapped(wording.explanation(analysis) + caveats.advice(analysis))],
+        [
+            wording.headline(analysis),
+            *wrapped([*wording.explanation(analysis), wording.confident_share(analysis), *caveats.advice(analysis)]),
+        ],
         aligned(SPECS["classes"].build(analysis)),
     ]
     for kind, question in answers.QUESTIONS.items():

@@ -24,6 +24,11 @@ def surrogates_needed(alpha: float) -> int:
     return math.ceil(round(1 / alpha, 9)) - 1
 
 
+def verdict_statistic(observed: Benkar) -> str:
+    """The paper's own share, wherever the verdict rests on that."""
+    return "verdict_share" if observed.edge_moved else "confident_share"
+
+
 @dataclass(frozen=True)
 class SurrogateTest:
     observed: float

@@ -105,7 +105,7 @@ class Banner(QFrame):
 
     def _next_steps(self, analysis: Analysis, table: CleanTable) -> Iterator[tuple[str, Remedies]]:
         session, settings = self.session, analysis.settings
-        if settings.partition and len(session.study.plans) == 1:
+        if settings.partition and not session.own_tree:
             text = _("To judge these classes, set them beside as many from BENKAR's own tree.")
             yield text, {_("Compare"): session.add_own_tree}
         if text := made_of_blanks(analysis):

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from benkar_app.analysis import validation
-from benkar_app.analysis.comparing import carried_styles
+from benkar_app.analysis.crossing import carried_styles
 from benkar_app.analysis.result import Analysis, Check, Kind
 from benkar_app.analysis.running import NeedsNewTree, needs_new_tree, run
 from benkar_app.analysis.settings import Settings
@@ -105,8 +105,8 @@ class Session(Editing):
     def is_running(self) -> bool:
         return f"run:{self.current}:" in self.engine.lanes
 
-    def is_checking(self, kind: Kind) -> bool:
-        return f"check:{self.current}:{kind}" in self.engine.lanes
+    def is_checking(self, kind: Kind, key: int | None = None) -> bool:
+        return f"check:{self.current if key is None else key}:{kind}" in self.engine.lanes
 
     @property
     def project(self) -> Project:
@@ -134,18 +134,19 @@ class Session(Editing):
         return next((p for p in found if (p.settings.columns, p.settings.method, p.settings.partition) == alike), None)
 
     def add_own_tree(self) -> None:
-        """Beside classes made elsewhere, as many of BENKAR's own."""
+        """Beside classes made elsewhere, as many of BENKAR's own. The former stay on screen, and so in the report."""
         if (analysis := self.analysis) and (earlier := self.own_tree):
             self.switch(earlier.key)
         elif analysis:
-            self._wanted.add((self.current, "classes"))  # for the silhouettes
+            given = self.current
             if self.plan.name == _("Analysis {number}").format(number=1) and len(self.study.plans) == 1:
                 self.commit(
                     self.study.with_plan(replace(self.plan, name=analysis.settings.partition)), _("Rename analysis")
                 )
             self.add_plan(replace(analysis.settings, partition="", classes=analysis.k, styles=()), _("BENKAR's tree"))
-            self._wanted.add((self.current, "classes"))
+            self._wanted |= {(given, "classes"), (self.current, "classes")}  # for the silhouettes
             self.run()
+            self.switch(given)
             self.comparing.emit()
 
     def _settle(self) -> None:
@@ -184,7 +185,7 @@ class Session(Editing):
         for plan in self.study.plans:
             if analysis := fresh.get(plan.key):
                 for kind in validation.lacking(analysis):
-                    if (plan.key, kind) in self._wanted and f"check:{plan.key}:{kind}" not in self.engine.lanes:
+                    if (plan.key, kind) in self._wanted and not self.is_checking(kind, plan.key):
                         self.check(kind, validation.STEPS[kind][1], plan.key)
             elif f"run:{plan.key}:" not in self.engine.lanes:
                 candidates = (self.results.get(plan.key), *self._shelf)
@@ -193,11 +194,12 @@ class Session(Editing):
                 if earlier or (candidates[0] and self._tried.get(plan.key) != (self.dataset, plan.settings)):
                     self._start(plan, earlier or candidates[0], asked=False)
 
-    def run(self, ask: bool = True) -> None:
-        self._wanted.add((self.current, "chance"))
-        self.problem = self.problem if self.table is None else None
-        self._start(self.plan, self.shown, asked=True, ask=ask)
-        self.changed.emit()
+    def run(self, ask: bool = True, key: int | None = None) -> None:
+        if plan := self.plan if key is None else self._plan(key):
+            self._wanted.add((plan.key, "chance"))
+            self.problem = self.problem if self.table is None else None
+            self._start(plan, self.results.get(plan.key), asked=True, ask=ask)
+            self.changed.emit()
 
     def _start(self, plan: Plan, earlier: Analysis | None, asked: bool, ask: bool = True) -> None:
         dataset = self.dataset
@@ -227,10 +229,13 @@ class Session(Editing):
         def failed(error: Exception) -> None:
             del self._running[plan.key]
             if isinstance(error, LongWork):
-                self.long_work.emit(error, partial(self.run, ask=False))
+                self.switch(plan.key)  # the question, and its quicker way, are about this analysis
+                self.long_work.emit(error, partial(self.run, False, plan.key))
             elif self._plan(plan.key) != plan:
                 self._follow_up()
-            elif plan.key == self.current and not isinstance(error, NeedsNewTree):
+            elif (asked or plan.key == self.current) and not isinstance(error, NeedsNewTree):
+                if plan.key != self.current:
+                    self.switch(plan.key)
                 self._faulted(error)
                 if asked:
                     self.ran.emit()
@@ -271,6 +276,7 @@ class Session(Editing):
         def failed(error: Exception) -> None:
             self._wanted.discard((key, kind))
             if isinstance(error, LongWork):
+                self.switch(key)
                 self.long_work.emit(error, partial(self.check, kind, step, key, False))
             else:
                 self.engine.failed.emit(error)

@@ -142,12 +142,15 @@ class MainWindow(QMainWindow):
         appearance.apply_theme()
         self._remember_layout()
         self.session.engine.cancel("view")
-        tab = self.tabs.currentIndex()
+        tab, page, check = self.tabs.currentIndex(), self.results.key, self.validation.place
+        unfolded = self.side.more.isChecked()
         for dialog in self.findChildren(Manual):
             dialog.close()
         self.removeToolBar(self.toolbar)
         self.toolbar.deleteLater()
         self._build()
+        self.results.key, self.validation.place = page, check
+        self.side.more.setChecked(unfolded)
         self.tabs.setCurrentIndex(tab)
 
     def _refresh(self) -> None:

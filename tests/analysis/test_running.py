@@ -10,7 +10,7 @@ from scipy.stats import chi2_contingency
 from scipy.stats.contingency import association
 
 from benkar_app import InputError, analyse, classify
-from benkar_app.analysis import caveats, comparing, forecasts, running, wording
+from benkar_app.analysis import caveats, crossing, forecasts, running, wording
 from benkar_app.analysis.running import run
 from benkar_app.analysis.settings import ClassStyle, Settings
 from benkar_app.analysis.tables import available
@@ -122,7 +122,7 @@ def test_analyses_are_crossed_over_the_rows_that_both_have():
     frame = named(ratings(0, 100, 6))
     frame.iloc[:10, 0] = np.nan
     first, second = quick(frame, columns=ITEMS[:3], classes=3), quick(frame, columns=["Q4", "Q5", "Q6"], classes=2)
-    table = comparing.crossed(("a", "b"), first, second)
+    table = crossing.crossed(("a", "b"), first, second)
     assert (
         table.to_frame().iloc[:, 1:].to_numpy().tolist()
         == pd.crosstab(first.classes, second.classes[10:], margins=True).to_numpy().tolist()
@@ -130,7 +130,7 @@ def test_analyses_are_crossed_over_the_rows_that_both_have():
     assert "Over the 90 rows" in table.reading
     statistic, p, freedom, _expected = chi2_contingency(pd.crosstab(first.classes, second.classes[10:]))
     assert f"they are linked (χ²({freedom}) = {statistic:.1f}; {wording.p_text(p)})" in table.reading
-    assert "χ²" not in comparing.crossed(("a", "b"), first, quick(frame, classes=2)).reading
+    assert "χ²" not in crossing.crossed(("a", "b"), first, quick(frame, classes=2)).reading
     assert f"V: {association(pd.crosstab(first.classes, second.classes[10:])):.2f} " in table.reading
 
 
@@ -203,6 +203,6 @@ def test_a_class_that_is_split_has_no_counterpart_and_no_strays():
     mine, theirs = [1] * 20 + [2] * 20 + [3] * 7, [1] * 19 + [3] * 21 + [1, 1, 1, 2, 2, 3, 3]
     frame = named(ratings(0, 47)).assign(mine=mine, theirs=theirs)
     pair = (quick(frame, columns=ITEMS[:3], partition=name) for name in ("mine", "theirs"))
-    reading = comparing.crossed(("a", "b"), *pair).reading
+    reading = crossing.crossed(("a", "b"), *pair).reading
     assert "They match as K1 → K1, K2 → K3. Split or merged, with no counterpart: K3." in reading
     assert reading.endswith("most of their class in “a”: 20.")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from benkar_app.analysis import answers, caveats, comparing, meaning, methods, validation, wording
+from benkar_app.analysis import answers, caveats, comparing, meaning, methods, portraits, validation, wording
 from benkar_app.data.edits import suggested_cuts
 from benkar_app.progress import Progress
 from benkar_app.stats.chance import SurrogateTest
@@ -29,7 +29,7 @@ def test_no_row_is_both_typical_and_doubtful(rows):
 
 def test_a_class_of_low_answers_is_said_to_lean_where_the_map_shows_it():
     analysis = quick(np.repeat([[1, 0, 0], [3, 3, 3], [3, 4, 4]], 20, axis=0), classes=2)
-    sentence = meaning.class_sentences(analysis)[analysis.classes[0] - 1]
+    sentence = portraits.class_sentences(analysis)[analysis.classes[0] - 1]
     assert sentence.startswith("Lower on ") and sentence.endswith("; high on Q1 relative to its other answers.")
 
 
@@ -44,14 +44,31 @@ def test_pca_says_whether_it_standardised_and_lists_means_as_measured(standardis
 def test_no_number_of_classes_is_called_above_chance_unless_it_beats_it():
     analysis = quick(pd.read_csv(INPUTS / "counts.csv"), validate="chance,classes")
     scan = analysis.table("scan")
-    assert not (scan["Confident share"] > scan["Top of the band"]).any()
+    assert not (scan["Clearly in a class"] > scan["Top of the band"]).any()
     assert "does not beat chance with any" in answers.answer(analysis, "classes")[0]
 
 
 def test_a_comparison_warns_of_unstable_classes():
     noise = np.random.default_rng(0).integers(1, 6, (100, 6))
     analysis = quick(noise, classes=6, validate="stability", replicates=20)
-    assert "not to be trusted" in comparing.side_by_side({"a": analysis}).reading
+    assert analysis.jaccard.max() < 0.75 and "no class is clearly stable" in wording.headline(analysis)
+    assert comparing.side_by_side({"a": analysis}).to_frame()["Stable classes"].tolist() == ["0 of 6"]
+
+
+@pytest.mark.parametrize(
+    ("overlaps", "ending", "tone"),
+    [
+        ([0.5, 0.5, 0.59], " · no class is stable", "bad"),
+        ([0.5, 0.7, 0.7], " · no class is clearly stable", "doubtful"),
+        ([0.7, 0.7, 0.74], " · no class is clearly stable", "doubtful"),
+        ([0.5, 0.7, 0.75], " · 1 of 3 classes is stable", "doubtful"),
+        ([0.7, 0.8, 0.9], "and better than chance", "good"),
+    ],
+)
+def test_the_headline_says_how_many_classes_are_stable(overlaps, ending, tone):
+    analysis = quick(ratings(0, 150, 6, 0.4), classes=3, validate="chance,stability", replicates=2)
+    analysis.stability.overlaps[:] = overlaps
+    assert wording.headline(analysis).endswith(ending) and wording.tone(analysis) == tone
 
 
 def test_suggested_cuts_are_short_and_stay_apart():
@@ -77,11 +94,28 @@ def test_a_sentence_tells_each_question_once_and_reaches_the_others():
     school = np.where(group, rng.choice(["a", "b"], 600), rng.choice(list("cdefgh"), 600))
     frame = pd.DataFrame({"school": school, "vote": np.where(rng.random(600) < 0.2 + 0.6 * group, "yes", "no")})
     analysis = quick(frame.assign(given=group), method="mca", partition="given")
-    sentence = meaning.class_sentences(analysis)[analysis.classes[1] - 1]
+    sentence = portraits.class_sentences(analysis)[analysis.classes[1] - 1]
     assert sorted(sentence.removeprefix("More often ").rstrip(".").split(", ")) in (
         ["school=a or b", "vote=yes"],
         ["school=b or a", "vote=yes"],
     )
+
+
+def test_whole_questions_get_a_line_each():
+    question, group = "Which hand is on top when you clap your hands?", np.arange(200) % 2
+    frame = pd.DataFrame({question: np.where(group, "Left", "Right"), "Vote": np.where(group, "yes", "no")})
+    analysis = quick(
+        frame.assign(given=group, Height=170 + 9.5 * group),
+        method="mca",
+        columns=list(frame),
+        supplementary="Height",
+        partition="given",
+    )
+    assert portraits.class_sentences(analysis)[1].splitlines() == [
+        f"More often “Left” for {question}",
+        "More often “yes” for Vote",
+        "Also higher on Height",
+    ]
 
 
 def test_mutual_information_stays_under_its_most_and_shows_no_value_of_a_row_set_aside():
@@ -95,7 +129,9 @@ def test_mutual_information_stays_under_its_most_and_shows_no_value_of_a_row_set
 
 
 def test_the_counts_of_a_contingency_table_are_not_related_as_answers():
-    assert "rows and its columns" in validation.obstacle(quick(pd.read_csv(INPUTS / "counts.csv")), "information")
+    frame = pd.read_csv(INPUTS / "counts.csv")
+    for analysis in (quick(frame), quick(frame, supplementary=[frame.columns[-1]])):
+        assert "rows and its columns" in validation.obstacle(analysis, "information")
 
 
 def test_splitting_off_outliers_is_never_a_good_verdict():

@@ -307,3 +307,28 @@ def test_a_code_among_words_is_asked_about_and_can_be_declared():
         quick(frame)
     assert [entry["name"] for entry in quick(frame, missing=[99]).set_aside] == ["3", "8"]
     assert "Q2=99" in quick(frame, missing=[]).clean.features
+
+
+def coded_questions(frame):
+    answers = {
+        "Hand": ["Left", "Right"],
+        "Clap": ["Left", "Neither", "Right"],
+        "Exercise": ["Often", "None", "Some"],
+        "Smoke": ["Heavy", "Never", "Now and then", "Regularly"],
+    }
+    codes = {name: np.random.default_rng(len(name)).integers(1, len(own) + 1, 60) for name, own in answers.items()}
+    dataset = from_frame(frame.assign(**codes))[0]
+    labelled = (replace(dataset[name], value_labels=dict(enumerate(own, 1))) for name, own in answers.items())
+    return dataset.with_variables(*labelled), tuple(answers)
+
+
+def test_labelled_codes_beside_measurements_only_describe():
+    dataset, coded = coded_questions(columns_of(decimals(170, 9, 0), decimals(18, 2), decimals(70, 9)))
+    settings = Settings().settled(dataset)
+    assert (settings.method, settings.columns, settings.supplementary) == ("pca", tuple(ITEMS[:3]), coded)
+
+
+def test_labelled_codes_on_no_common_scale_go_to_mca():
+    dataset, coded = coded_questions(named(np.empty((60, 0))))
+    settings = Settings().settled(dataset)
+    assert (settings.method, settings.columns) == ("mca", coded)

@@ -92,7 +92,7 @@ def test_a_narrow_range_does_not_mislead_the_verdict_and_the_text_says_so():
     analysis = of_file(INPUTS / "counts.csv", classes=3)
     assert analysis.confident_share == pytest.approx(5 / 9)
     assert (analysis.benkar.verdict_edge, analysis.benkar.verdict_share, analysis.verdict) == (0.8, 1, "satisfactory")
-    assert "The verdict counts from 0.80" in " ".join(wording.explanation(analysis))
+    assert "The verdict counts from 0.80" in wording.confident_share(analysis)
 
 
 def test_a_partition_from_elsewhere_is_evaluated_like_our_own():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.stats import hypergeom, norm
 
-from benkar_app.analysis import meaning, wording
+from benkar_app.analysis import meaning, portraits, wording
 from benkar_app.analysis.tables import SPECS
 from benkar_app.analysis.tables.classes import node_table
 from benkar_app.stats.description import by_counts
@@ -87,7 +87,7 @@ def test_sentences_and_members_follow_the_chosen_partition():
     table = np.vstack((np.tile([5, 1, 3], (30, 1)), np.tile([1, 5, 3], (30, 1)), [[3, 2, 3]]))
     analysis = quick(table, classes=2)
     high = analysis.classes[0] - 1
-    assert meaning.class_sentences(analysis)[high] == "Higher on Q1; lower on Q2."
+    assert portraits.class_sentences(analysis)[high] == "Higher on Q1; lower on Q2."
     typical, doubtful = meaning.members(analysis)[high]
     assert (typical[0], doubtful[0]) == (0, 60)
     by_dis = quick(ratings(0, 300), classes=5, describe="dis")

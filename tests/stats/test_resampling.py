@@ -139,11 +139,21 @@ def test_the_scan_equals_separate_runs_and_scikit_learns_silhouette():
     for k in (2, 6, 10):
         alone = quick(table, classes=k, validate="chance,stability", replicates=5)
         assert lines.loc[k, "Confident share"] == alone.confident_share
-        assert lines.loc[k, "Top of the band"] == alone.chance.of(k, "confident_share").max()
+        assert lines.loc[k, "Top of the band"] == alone.verdict_test.surrogates.max()
         assert lines.loc[k, "Stability"] == alone.table("stability")["Jaccard"].min()
         assert lines.loc[k, "Silhouette"] == pytest.approx(
             silhouette_score(alone.row_coordinates, alone.classes), abs=1e-7
         )
+
+
+@pytest.mark.parametrize("table", [ratings(2, 250, 4), counts(1, 14)], ids=["ratings", "counts"])
+def test_the_scan_gives_each_number_of_classes_the_test_that_its_verdict_gets(table):
+    lines = quick(table, validate="chance,classes").table("scan").set_index("k")
+    for k, line in lines.iterrows():
+        alone = quick(table, classes=k, validate="chance")
+        expected = (alone.benkar.verdict_share, alone.verdict_test.mean, alone.verdict_test.p_value)
+        assert tuple(line[["Clearly in a class", "Chance level", "p"]]) == expected
+        assert tuple(alone.table("chance").loc[0, ["Observed", "Chance level", "p"]]) == expected
 
 
 def test_mutual_information_equals_scikit_learns_and_knows_when_it_only_describes():

@@ -37,13 +37,50 @@ def test_classes_from_elsewhere_are_two_clicks_from_a_comparison(user):
 
     user.command("export", user.folder / "report.docx")
     user.press("OK")
-    assert any("Classes in words: cluster" in each.text for each in Document(user.path).paragraphs)
+    texts = [each.text for each in Document(user.path).paragraphs]
+    assert "taken from cluster" in texts[1] and any("Classes in words: BENKAR's tree" in each for each in texts)
+    assert texts.index(page.conclusion.text()) < texts.index("The classes")
+    assert sum(each.startswith("benkar run") for each in texts) == 2
+
+
+def test_an_analysis_is_never_crossed_with_itself(user):
+    user.open("survey.csv")
+    user.command("new_plan")
+    user.press("Run")
+    page = user.page("Compare analyses")
+    user.choose(page.boxes[1], "Analysis 1")
+    assert [box.currentText() for box in page.boxes] == ["Analysis 2", "Analysis 1"]
+    user.command("rename_plan")
+    user.type("Name", "Other")
+    assert [box.currentText() for box in page.boxes] == ["Analysis 1", "Other"]
+    user.command("save", user.folder / "first.benkar")
+    clustered(user)
+    user.press("Compare")
+    assert page.crossed.view.table.columns[0].title == "cluster ↓ by BENKAR's tree →"
+
+
+def test_the_comparison_runs_and_checks_every_analysis_and_names_the_more_stable(user):
+    rng = np.random.default_rng(0)
+    grouped = rng.normal(size=(150, 3)) + np.repeat(8 * np.eye(3), 50, axis=0)
+    linked = rng.normal(size=(150, 1)) + rng.normal(0, 0.3, (150, 3))
+    user.open(user.write(named(np.hstack((grouped, linked))).to_csv(index=False)), run=False)
+    user.session.configure(classes=6, columns=("Q4", "Q5", "Q6"), replicates=39)
+    user.command("new_plan")
+    user.session.configure(classes=3, columns=("Q1", "Q2", "Q3"))
+    user.press("Run")
+    page = user.page("Compare analyses")
+    user.press("Run them")
+    assert page.conclusion.text().endswith("not yet checked for: Analysis 1, Analysis 2.")
+    assert page.verdicts.view.table.to_frame()["Stable classes"].tolist() == ["not checked"] * 2
+    user.press("Check the stability")
+    assert page.conclusion.text().startswith("“Analysis 2” is more stable than “Analysis 1”: 100% of its rows")
+    assert page.verdicts.view.table.to_frame()["Stable classes"][1] == "3 of 3" and not page.check.isVisible()
 
 
 def test_running_the_checks_shows_one_that_runs(user):
     clustered(user)
     tabs = user.tab("Validation").tabs
-    user.press("Run the first four")
+    user.press("Run every check of the classes")
     assert tabs.currentWidget().widget().answer.text().startswith("It recognises")
 
 
@@ -78,11 +115,10 @@ def test_every_command_has_a_letter_of_its_own(user):
 def test_the_tree_is_added_once_and_either_analysis_can_be_exported(user):
     clustered(user)
     user.press("Compare")
-    user.command("export", user.folder / "theirs.docx")
-    user.choose("Analysis", "cluster")
+    user.command("export", user.folder / "ours.docx")
+    user.choose("Analysis", "BENKAR's tree")
     user.press("OK")
-    assert "taken from cluster" in Document(user.path).paragraphs[1].text
-    user.choose("Analysis", "cluster")
+    assert Document(user.path).paragraphs[1].text.startswith("BENKAR's tree · 60 rows")
     user.tab("Stability", user.tab("Validation").tabs)
     user.press("Go to “BENKAR's tree”")
     assert len(user.session.study.plans) == 2 and user.window.validation.isVisible() and user.session.analysis.hierarchy

@@ -96,8 +96,8 @@ def test_two_analyses_are_compared(user):
     page = user.page("Compare analyses")
     verdicts = page.verdicts.view.table.to_frame()
     assert verdicts["Analysis"].tolist() == ["Analysis 1", "Four questions"]
-    about = page.verdicts.reading.text().splitlines()[1]
-    assert about.startswith(f"Four questions: {user.window.side.headline.text()}. (48 rows × 4")
+    headline, about = (part.text() for part in page.entries[1])
+    assert headline == f"Four questions: {user.window.side.headline.text()}" and about.startswith("48 rows × 4")
     assert about.endswith("Αξιοθέατα, Νυχτερινή ζωή, Ασφάλεια, Φιλικότητα.")
     assert verdicts["Chance level"].notna().all()
     assert "Adjusted Rand index" in page.crossed.reading.text()
@@ -149,7 +149,7 @@ def test_one_button_runs_the_validations_and_good_stability_reaches_the_verdict(
     user.session.configure(replicates=40, repeats=3, classes=3)
     user.wait()
     user.tab("Validation")
-    user.press("Run the first four")
+    user.press("Run every check of the classes")
     analysis = user.session.analysis
     assert all((analysis.chance, analysis.learning, analysis.stability, analysis.scan))
     assert f"Jaccard {analysis.stability.jaccard(3).mean(axis=0).min():.2f}" in user.window.side.figures.text()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QWidget
 
+from benkar_app.i18n import _
 from benkar_app.ui.window import MainWindow
 from tests.support import INPUTS
 
@@ -78,7 +79,7 @@ class User:
         return tabs.currentWidget()
 
     def page(self, title):
-        contents = self.tab("Results").contents
+        contents = self.tab(_("Results")).contents
         item = contents.findItems(title, Qt.MatchFlag.MatchExactly)[0]
         contents.scrollToItem(item)
         QTest.mouseClick(contents.viewport(), LEFT, pos=contents.visualItemRect(item).center())

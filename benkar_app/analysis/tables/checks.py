@@ -17,24 +17,19 @@ from benkar_app.analysis.tables.model import (
     Section,
     class_column,
     counts,
+    minor,
     numbers,
     texts,
 )
 from benkar_app.analysis.validation import relations, scan_tests
-from benkar_app.analysis.wording import has_two_shares
 from benkar_app.i18n import N_, _
+from benkar_app.stats.chance import SurrogateTest, verdict_statistic
 from benkar_app.stats.intervals import Interval
 from benkar_app.stats.learning import recognition_accuracy, recognition_error
 from benkar_app.stats.stability import reading as read_jaccard
 
 section = Section("validation", N_("Validation"))
 
-STATISTIC_NAMES = {
-    "confident_share": N_("Confident share"),
-    "verdict_share": N_("Clearly in a class"),
-    "agreement": N_("Agreement"),
-    "between_share": N_("Between / total"),
-}
 LABELINGS = ("FACOR", "DIS")
 BY_KIND: dict[Kind, tuple[str, ...]] = {
     "chance": ("chance", "surrogates"),
@@ -45,20 +40,34 @@ BY_KIND: dict[Kind, tuple[str, ...]] = {
 }
 
 
-def tested_statistics(analysis: Analysis) -> list[str]:
-    return [name for name in STATISTIC_NAMES if name != "verdict_share" or has_two_shares(analysis)]
+def chance_tests(analysis: Analysis) -> dict[str, SurrogateTest]:
+    """By title, the verdict's first. The paper's own share comes last, and only where it reads differently."""
+    assert analysis.chance
+    statistics = {
+        _("Clearly in a class"): verdict_statistic(analysis.benkar),
+        _("Agreement"): "agreement",
+        _("Between / total"): "between_share",
+        _("Confident share"): "confident_share",
+    }
+    tests = {title: analysis.chance.test(analysis.benkar, name) for title, name in statistics.items()}
+    first, *_others, last = (np.round([test.observed, test.mean, test.p_value], 3) for test in tests.values())
+    return dict(list(tests.items())[: 3 if (first == last).all() else 4])
 
 
 @section.table("chance", N_("Chance levels"), lambda analysis: analysis.chance)
 def chance(analysis: Analysis) -> Built:
-    assert analysis.chance
-    names = tested_statistics(analysis)
-    tests = [analysis.chance.test(analysis.benkar, name) for name in names]
+    named = chance_tests(analysis)
+    tests = named.values()
     reading = _(
         "p = (1 + surrogates at least as large) / (1 + surrogates). With {count:,} surrogates, the least p is {p:.3f}."
     )
+    if len(named) > 3:
+        reading += " " + _(
+            "Quote the first line, which the verdict rests on. The last is Karapistolis's figure, for which each "
+            "table sets its own limit, however lax or strict."
+        )
     return reading.format(count=analysis.settings.surrogates, p=1 / (analysis.settings.surrogates + 1)), [
-        texts(_("Statistic"), [_(STATISTIC_NAMES[name]) for name in names]),
+        texts(_("Statistic"), list(named)),
         numbers(_("Observed"), [test.observed for test in tests], SHARE),
         numbers(_("Chance level"), [test.mean for test in tests], SHARE),
         numbers(_("Lowest"), [test.surrogates.min() for test in tests], SHARE),
@@ -70,11 +79,7 @@ def chance(analysis: Analysis) -> Built:
 
 @section.table("surrogates", N_("Each surrogate"), lambda analysis: analysis.chance)
 def surrogates(analysis: Analysis) -> Built:
-    assert analysis.chance
-    columns = [
-        numbers(_(STATISTIC_NAMES[name]), analysis.chance.of(analysis.k, name), SHARE)
-        for name in tested_statistics(analysis)
-    ]
+    columns = [numbers(title, test.surrogates, SHARE) for title, test in chance_tests(analysis).items()]
     return _("What the analysis gave on each surrogate table."), [
         numbers(_("Surrogate"), np.arange(len(columns[0])) + 1, WHOLE),
         *columns,
@@ -180,13 +185,15 @@ def _interval_table(analysis: Analysis, first: Column, found: list[Interval], st
     columns.append(numbers(_("± 1 SD"), [each.deviation for each in found], style))
     if analysis.settings.replicates < 39:
         return _("A 95% interval needs at least 39 resamples."), columns
+    if any(each.bias > each.observed for each in found):
+        reading += " " + _("Where it exceeds the value itself, the sample is too small to set a lower limit.")
     titles = (_("Parametric from"), _("Parametric to"), _("Percentile from"), _("Percentile to"))
     ends = np.array([(*each.parametric, *each.percentile) for each in found])
     return reading, [
         *columns,
         *(numbers(title, values, style) for title, values in zip(titles, ends.T, strict=True)),
         numbers(_("Allowance"), [each.bias for each in found], style),
-        numbers(_("Mean"), [each.mean for each in found], style),
+        minor(numbers(_("Mean"), [each.mean for each in found], style)),
     ]
 
 
@@ -215,7 +222,7 @@ def row_stability(analysis: Analysis) -> Built:
 
 
 def chance_by_k(analysis: Analysis) -> np.ndarray:
-    """For each k of the scan, the confident share's chance band, chance level and p; NaN if unknown."""
+    """For each k of the scan, the verdict's chance band, chance level and p; NaN if unknown."""
     assert analysis.scan
     tests = scan_tests(analysis)
     found = (tests.get(k) for k in analysis.scan.ks.tolist())
@@ -234,20 +241,22 @@ def weakest_classes(analysis: Analysis) -> np.ndarray:
 def scan(analysis: Analysis) -> Built:
     assert analysis.scan
     result, (_low, high, mean, p) = analysis.scan, chance_by_k(analysis).T
-    reading = _("A confident share above the top of its chance band beats chance (p ≤ 0.05).")
+    reading = _("Where “Clearly in a class” is above the top of its chance band, it beats chance (p ≤ 0.05).")
     least_stable = _("Stability is that of the least stable class.")
     weakest = weakest_classes(analysis)
-    reading += f" {least_stable}" * int(np.count_nonzero(~np.isnan(weakest)) > 1)
+    stable = numbers(_("Stability"), weakest, THREE, tip=f"{least_stable} {tip('jaccard')}")
+    reading += f" {least_stable}" * (several := bool(np.count_nonzero(~np.isnan(weakest)) > 1))
     columns = [
         numbers("k", result.ks, WHOLE),
         numbers(_("Between / total"), result.of("between_share"), SHARE, tip=tip("between")),
         numbers(_("Agreement"), result.of("agreement"), SHARE, tip=tip("agreement")),
-        numbers(_("Confident share"), result.of("confident_share"), SHARE, tip=tip("confident")),
+        numbers(_("Clearly in a class"), result.of("verdict_share"), SHARE, tip=tip("clearly")),
         numbers(_("Chance level"), mean, SHARE),
         numbers(_("Top of the band"), high, SHARE),
         numbers("p", p, THREE),
         numbers(_("Silhouette"), result.silhouettes, THREE, tip=tip("silhouette")),
-        numbers(_("Stability"), weakest, THREE, tip=f"{least_stable} {tip('jaccard')}"),
+        stable if several else minor(stable),
+        minor(numbers(_("Confident share"), result.of("confident_share"), SHARE, tip=tip("confident"))),
     ]
     if analysis.hierarchy:
         return reading, columns

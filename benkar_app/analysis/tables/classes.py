@@ -3,6 +3,7 @@
 import numpy as np
 
 from benkar_app.analysis import meaning
+from benkar_app.analysis.portraits import class_sentences, supplementary_limit
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables.glossary import tip
 from benkar_app.analysis.tables.model import (
@@ -51,7 +52,7 @@ def _on_ratios(analysis: Analysis) -> str:
 
 @section.table("portraits", N_("Classes in words"))
 def portraits(analysis: Analysis) -> Built:
-    classes, sentences = meaning.described_classes(analysis), meaning.class_sentences(analysis)
+    classes, sentences = meaning.described_classes(analysis), class_sentences(analysis)
     # In a large survey, a label is only a code.
     named = analysis.settings.id and analysis.dataset[analysis.settings.id].kind != "number" and len(classes) <= 300
     for number in range(analysis.k) if analysis.settings.id else ():
@@ -60,8 +61,14 @@ def portraits(analysis: Analysis) -> Built:
         if len(rows) > (40 if named and len(classes) <= 100 and letters <= 300 else 12):
             rows, wording = meaning.members(analysis)[number][0] if named else rows[:0], _("Most typical: {names}.")
         if len(rows):
-            sentences[number] += " " + wording.format(names=", ".join(analysis.clean.labels.take(rows).to_pylist()))
-    return _("Each class by its strongest test values.") + " " + _which(analysis), [
+            sentences[number] += ("\n" if "\n" in sentences[number] else " ") + wording.format(
+                names=", ".join(analysis.clean.labels.take(rows).to_pylist())
+            )
+    reading = _("Each class by its strongest test values, from ±2.")
+    if not meaning.description(analysis).is_active.all():
+        strict = _("A supplementary variable, named after “also”, needs ±{limit:.1f}, to allow for the many tests.")
+        reading += " " + strict.format(limit=supplementary_limit(analysis))
+    return f"{reading} {_which(analysis)}", [
         class_column(analysis, _("Class")),
         *size_columns(analysis, meaning.described_units(analysis)),
         texts(_("Compared with all the rows"), sentences),
@@ -119,8 +126,8 @@ def members(analysis: Analysis) -> Built:
     rows, group = np.concatenate(groups), np.repeat(np.arange(len(groups)), [len(each) for each in groups])
     units, classes = analysis.unit_of_row[rows], group // 2
     reading = _(
-        "Doubtful: the rows least likely to belong to their class, if under 0.95, and at most half of it. Typical: of "
-        "the others, those nearest to its centre."
+        "Typical rows lie nearest to the centre of their class. Doubtful rows have its lowest probabilities, under "
+        "0.95. A class lists at most five of each, and no row twice."
     )
     return f"{reading} {_which(analysis)}", [
         class_column(analysis, _("Class"), classes),

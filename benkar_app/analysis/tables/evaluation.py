@@ -61,7 +61,10 @@ def classes(analysis: Analysis) -> Built:
         *size_columns(analysis, benkar.classes),
         numbers(_("Agreement"), benkar.count_by(benkar.classes, k, benkar.agrees) / sizes, SHARE, tip=tip("agreement")),
         numbers(
-            _("Clearly in a class"), benkar.count_by(benkar.classes, k, benkar.sure(benkar.verdict_edge)) / sizes, SHARE
+            _("Clearly in a class"),
+            benkar.count_by(benkar.classes, k, benkar.sure(benkar.verdict_edge)) / sizes,
+            SHARE,
+            tip=tip("clearly"),
         ),
         numbers(_("Mean probability"), benkar.count_by(benkar.classes, k, own) / sizes, THREE),
     ]

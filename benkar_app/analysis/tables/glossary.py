@@ -20,7 +20,12 @@ _TERMS = {
     "CTD": N_("CTD: the share of this axis's or variable's inertia that this split accounts for."),
     "v": N_("The test value: how many standard deviations the class lies from a random draw. Beyond ±2 is notable."),
     "agreement": N_("The share of rows whose FACOR class is also their nearest."),
-    "confident": N_("The share of rows that agree and whose probability is in the last two bins."),
+    "clearly": N_(
+        "The share of rows that lie nearest to their own class, with a high probability. The verdict rests on it."
+    ),
+    "confident": N_(
+        "Karapistolis's figure: the share of rows that agree and whose probability is in the last two bins."
+    ),
     "between": N_("The inertia between the classes, as a share of the total."),
     "silhouette": N_("From −1 to 1: how much nearer a row is to its own class than to the next, on average."),
     "jaccard": N_("The rows that two classes share, over the rows in either; the mean over the resamples."),

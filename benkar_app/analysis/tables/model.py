@@ -3,8 +3,8 @@
 import csv
 import io
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +58,7 @@ class Column:
     index: Ints | None = None
     tip: str = ""
     colours: Sequence[str] = ()  # a swatch for each of `values`
+    minor: bool = False  # a short paper leaves it to the workbook
 
     def __len__(self) -> int:
         return len(self.values if self.index is None else self.index)
@@ -95,6 +96,10 @@ def numbers(title: str, values: Any, format: Format, index: Ints | None = None, 
     return Column(title, np.asarray(values, float), format, index, tip)
 
 
+def minor(column: Column) -> Column:
+    return replace(column, minor=True)
+
+
 def counts(title: str, values: Any, tip: str = "") -> Column:
     """Weighted counts need a decimal."""
     return numbers(title, values, Format(int((np.nan_to_num(values) % 1 > 1e-9).any()), grouped=True), tip=tip)
@@ -120,6 +125,8 @@ def class_column(analysis: Analysis, title: str, index: Ints | None = None, tip:
 class DataColumn(Column):
     """A column of the data itself: `values` is its Cells, in which numbers and text stand side by side."""
 
+    value_labels: Mapping[float, str] = field(default_factory=dict)
+
     def cells(self, lines: slice | Ints) -> Cells:
         return self.values[lines]
 
@@ -128,8 +135,15 @@ class DataColumn(Column):
         pairs = zip(cells.text.to_pylist(), cells.numbers.tolist(), strict=True)
         return [text or (None if math.isnan(n) else str(n) if math.isinf(n) else n) for text, n in pairs]
 
-    def shown(self, lines: slice | Ints) -> list[str]:
+    def as_typed(self, lines: slice | Ints) -> list[str]:
         return [local(format_number(cell)) if isinstance(cell, float) else cell or "" for cell in self.take(lines)]
+
+    def shown(self, lines: slice | Ints) -> list[str]:
+        """A code with its label."""
+        if not self.value_labels:
+            return self.as_typed(lines)
+        pairs = zip(self.as_typed(lines), map(self.value_labels.get, self.take(lines)), strict=True)
+        return [f"{text}  {label}" if label and label != text else text for text, label in pairs]
 
     def order(self, descending: bool) -> Ints:
         direction = "descending" if descending else "ascending"
@@ -139,7 +153,8 @@ class DataColumn(Column):
 
 def data_column(variable: Variable) -> Column:
     style = PLAIN if variable.kind == "number" else None
-    return DataColumn(variable.marked(variable.name), variable.cells, style, tip=variable.title)
+    name, labels = variable.marked(variable.name), variable.value_labels
+    return DataColumn(name, variable.cells, style, tip=variable.title, value_labels=labels)
 
 
 @dataclass(frozen=True)

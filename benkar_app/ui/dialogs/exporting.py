@@ -8,7 +8,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from benkar_app.analysis import comparing
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 from benkar_app.report import export
@@ -55,7 +54,7 @@ def export_dialog(parent: QWidget, session: Session) -> None:
             report = Report(analyses[name], [key for place, key in enumerate(PARTS) if place in places], name=title)
             if len(PARTS) in places:
                 further = [session.new_rows] if session.new_rows is not None and name == session.plan.name else []
-                report = replace(report, further=further, comparison=comparing.for_report(name, analyses))
+                report = replace(report, further=further, compared=analyses if len(analyses) > 1 else {})
             start_export(session, path, report)
 
     fields = [*([(_("Analysis"), which)] if which else []), (_("Format"), kind), (_("Sections"), parts)]

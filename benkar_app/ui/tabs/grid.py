@@ -20,7 +20,7 @@ from benkar_app.plots.canvas import as_tooltip
 from benkar_app.plots.theme import blend
 from benkar_app.ui.appearance import theme
 from benkar_app.ui.session import Session
-from benkar_app.ui.widgets.table_model import BACKGROUND, EDIT, FOREGROUND, TOOLTIP, Index, TableModel
+from benkar_app.ui.widgets.table_model import ALIGNMENT, BACKGROUND, EDIT, FOREGROUND, LEFT, TOOLTIP, Index, TableModel
 from benkar_app.ui.widgets.table_view import TableView
 
 
@@ -59,8 +59,11 @@ class _Model(TableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         grid = self.grid
+        source: Any = self.table.columns[index.column()]
         if role == EDIT:
-            return self.text(index.row(), index.column())
+            return source.as_typed(self.lines[index.row() : index.row() + 1])[0] if index.column() >= grid.first else ""
+        if role == ALIGNMENT and getattr(source, "value_labels", None):
+            return LEFT
         if role == FOREGROUND:
             row, place = self.lines[index.row()], index.column() - grid.first
             unused = place >= 0 and (grid.unused[place] or grid.dataset.variables[place].is_missing[row])
@@ -77,7 +80,7 @@ class _Model(TableModel):
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
-        if value != self.text(index.row(), index.column()):
+        if value != self.data(index, EDIT):
             rows, place, cells = (
                 self.lines[index.row() : index.row() + 1],
                 index.column() - self.grid.first,
@@ -108,8 +111,9 @@ class DataGrid(TableView):
         """Not while the grid shows only the selected rows, which would shrink at each click."""
         return self.only is None or self.only is not self.session.selection
 
-    def widest(self, place: int) -> int:
-        return 120 if place < self.first else super().widest(place)
+    def usual_width(self, place: int) -> int:
+        labelled = getattr(self.source.table.columns[place], "value_labels", None)
+        return 120 if place < self.first else 150 if labelled else super().usual_width(place)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Enter and Tab move on, as in a spreadsheet."""

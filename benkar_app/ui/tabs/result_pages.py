@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from benkar_app.analysis import caveats, comparing, meaning, wording
+from benkar_app.analysis import caveats, wording
 from benkar_app.analysis.new_rows import classify_new
+from benkar_app.analysis.portraits import class_sentences
 from benkar_app.analysis.result import PALETTE, Analysis
 from benkar_app.analysis.settings import ClassStyle
 from benkar_app.analysis.tables import SPECS
@@ -23,8 +23,6 @@ from benkar_app.ui.widgets.basic import (
     button,
     captioned,
     column,
-    combo,
-    fill,
     holding,
     label,
     row,
@@ -75,7 +73,7 @@ class VerdictPage(Page):
         self.headline.setText(show_headline(self.headline, self.session, analysis))
         self.scope.setText(wording.scope(analysis))
         self.text.setText("\n".join(wording.explanation(analysis) + caveats.advice(analysis)))
-        self.notes.setText("\n".join(caveats.left_out(analysis)[:4]))
+        self.notes.setText("\n".join([wording.confident_share(analysis), *caveats.left_out(analysis, 8)[:4]]))
         self.histogram.present(analysis)
         self.classes.present(SPECS["classes"].build(analysis), current)
 
@@ -86,7 +84,6 @@ class MeaningPage(Page):
         self.describe, self.profiles = Control(session, "describe"), PlotFrame(session, Profiles)
         self.naming = button(_("Name and colour the classes…"), self._name_classes)
         self.portraits = TablePanel(session, holding(row(self.describe.inline(), self.naming)))
-        self.portraits.reading.hide()
         self.portraits.view.lines_in_view = 12
         self.portraits.view.clicked.connect(
             lambda index: self.profiles.canvas.click(self.portraits.view.source.lines[index.row()], 0)
@@ -117,7 +114,7 @@ class MeaningPage(Page):
             )
 
         lines = column(spacing=4)
-        described = zip(analysis.class_codes, meaning.class_sentences(analysis), names, colours, strict=False)
+        described = zip(analysis.class_codes, class_sentences(analysis), names, colours, strict=False)
         for code, sentence, name, colour in described:
             lines.addLayout(row((captioned(code, name), 1), colour))
             lines.addWidget(label(sentence, muted=True))
@@ -133,52 +130,6 @@ class MeaningPage(Page):
             apply,
         )
         names[0].setFocus()
-
-
-class ComparisonPage(Page):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.verdicts, self.crossed = (TablePanel(session, answers=True) for _table in range(2))
-        self.note, self.verdicts.view.lines_in_view = label(), 6
-        self.boxes = [combo({}, self._cross, letters=18) for _side in range(2)]
-        hint = label(_("Click a count to select its rows."), muted=True)
-        self.pair = holding(row(captioned(_("Cross"), self.boxes[0]), captioned(_("with"), self.boxes[1]), (hint, 1)))
-        self.crossed.view.clicked.connect(self._select)
-        self.setLayout(column(self.verdicts, self.note, self.pair, (self.crossed, 3), spacing=10))
-
-    def present(self, _analysis: Analysis, _current: bool) -> None:
-        analyses = self.session.named_results()
-        waiting = ", ".join(plan.name for plan in self.session.study.plans if plan.name not in analyses)
-        self.note.setText(_("Not run yet, or out of date: {names}").format(names=waiting))
-        self.note.setVisible(bool(waiting))
-        self.verdicts.present(comparing.side_by_side(analyses))
-        for side, box in enumerate(self.boxes):
-            first_time = box.count() < 2
-            fill(
-                box,
-                {name: name for name in analyses},
-                list(analyses)[side] if first_time and len(analyses) > 1 else None,
-            )
-        self._cross()
-
-    def _select(self, index: QModelIndex) -> None:
-        analyses, line = self.session.named_results(), self.crossed.view.source.lines[index.row()]
-        first, second = (analyses.get(box.currentData()) for box in self.boxes)
-        if first and second:
-            self.session.select(comparing.rows_in_cell(first, second, line, index.column() - 1))
-
-    def _cross(self) -> None:
-        analyses, names = self.session.named_results(), (self.boxes[0].currentData(), self.boxes[1].currentData())
-        self.pair.setEnabled(len(analyses) > 1)
-        if len(analyses) > 1:
-            self.session.engine.submit(
-                "view:crossed",
-                lambda _progress: comparing.crossed(names, *(analyses[name] for name in names)),
-                self.crossed.present,
-            )
-        else:
-            self.session.engine.cancel("view:crossed")
-            self.crossed.present(None)
 
 
 class NewRowsPage(Page):

@@ -9,7 +9,8 @@ from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables import SECTIONS, SPECS
 from benkar_app.i18n import _
 from benkar_app.ui.tabs.base import ResultTab
-from benkar_app.ui.tabs.result_pages import ComparisonPage, MeaningPage, NewRowsPage, Page, VerdictPage
+from benkar_app.ui.tabs.comparison import ComparisonPage
+from benkar_app.ui.tabs.result_pages import MeaningPage, NewRowsPage, Page, VerdictPage
 from benkar_app.ui.widgets.basic import column, scrolling, split
 from benkar_app.ui.widgets.table_view import TablePanel
 

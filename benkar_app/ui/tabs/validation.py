@@ -124,14 +124,16 @@ class ValidationPage(QWidget):
 
 class ValidationTab(ResultTab):
     help_page = "validation"
+    place = 0  # of the page on screen
 
     def build(self) -> QLayout:
         self.tabs = QTabWidget(documentMode=True)
         self.pages = {kind: ValidationPage(self.session, kind) for kind in _TITLES}
         for kind, page in self.pages.items():
             self.tabs.setTabToolTip(self.tabs.addTab(scrolling(page), _(_TITLES[kind])), _(answers.QUESTIONS[kind]))
-        self.run_all = button(_("Run the first four"), self._run_all)
+        self.run_all = button(_("Run every check of the classes"), self._run_all)
         self.tabs.setCornerWidget(self.run_all)
+        self.tabs.setCurrentIndex(self.place)
         self.tabs.currentChanged.connect(self.refresh_if_shown)
         self.session.engine.activity.connect(self.refresh_if_shown)
         return column(self.tabs, margin=4)
@@ -152,4 +154,5 @@ class ValidationTab(ResultTab):
 
     def present(self, analysis: Analysis) -> None:
         self.run_all.setEnabled(bool(self._waiting()))
-        list(self.pages.values())[self.tabs.currentIndex()].present(analysis)
+        self.place = self.tabs.currentIndex()
+        list(self.pages.values())[self.place].present(analysis)

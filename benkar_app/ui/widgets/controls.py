@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QSignalBlocker
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
-from benkar_app.analysis.running import MAX_CLASSES, most_classes
-from benkar_app.analysis.settings import CHOICES, NAMES, RANGES
+from benkar_app.analysis.running import most_classes
+from benkar_app.analysis.settings import CHOICES, MAX_CLASSES, NAMES, RANGES
 from benkar_app.i18n import N_, _
 from benkar_app.plots.canvas import as_tooltip
 from benkar_app.ui.session import Session
@@ -20,7 +20,7 @@ _TIPS = {
         "The number of classes. The suggestion is the cut, from 3 to 10 classes, that removes the largest share of "
         "the remaining within-class inertia. You can also drag the cut line in the dendrogram."
     ),
-    "distance": N_("The paper's text says Euclidean, but the figures that its program printed are squared distances."),
+    "distance": N_("Karapistolis's text says Euclidean, but the distances that his program MAD printed are squared."),
     "bins": N_("The largest probabilities are counted in this many equal bins."),
     "axes": N_("The tree and BENKAR use only the first so many axes."),
     "pregroup": N_(

@@ -21,7 +21,7 @@ from benkar_app.ui.appearance import theme
 Index = QModelIndex | QPersistentModelIndex
 # Plain numbers: `data` is called thousands of times for each repaint, and enums are slow to compare.
 DISPLAY, DECORATION, EDIT, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND = 0, 1, 2, 3, 7, 8, 9
-_LEFT, _RIGHT = (
+LEFT, _RIGHT = (
     int(side | Qt.AlignmentFlag.AlignVCenter) for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _BLOCK = 64
@@ -82,7 +82,7 @@ class TableModel(QAbstractTableModel):
         if role == DISPLAY:
             return self.text(index.row(), index.column())
         if role == ALIGNMENT:
-            return _RIGHT if self.table.columns[index.column()].format else _LEFT
+            return _RIGHT if self.table.columns[index.column()].format else LEFT
         if role == DECORATION and (source := self.table.columns[index.column()]).colours:
             line = self.lines[index.row()]
             colour = source.colours[line if source.index is None else source.index[line]]
@@ -106,7 +106,7 @@ class TableModel(QAbstractTableModel):
         return (
             header_text(source)
             if role == DISPLAY
-            else (_RIGHT if source.format else _LEFT)
+            else (_RIGHT if source.format else LEFT)
             if role == ALIGNMENT
             else None
         )

@@ -37,6 +37,7 @@ class TableView(QTableView):
         self.wrapping: int | None = None  # a column that takes the spare room, and wraps
         self._sorting: tuple[str, bool] | None = None
         self._wraps = False
+        self._widths: dict[int, int] = {}  # as they were set here, and not by hand
         self._own: Mask | None = None  # the selection that was made here
         self._widening = QTimer(self, singleShot=True, interval=30)
         self._widening.timeout.connect(self._widen)
@@ -108,17 +109,22 @@ class TableView(QTableView):
         self.viewport().update()
         self.verticalHeader().viewport().update()
 
-    def widest(self, place: int) -> int:
+    def usual_width(self, place: int) -> int:
+        """Beyond this, a column grows only into room that the others leave."""
         return 240 if self.source.table.columns[place].colours else 340
+
+    def _set_width(self, place: int, width: int) -> None:
+        self.setColumnWidth(place, width)
+        self._widths[place] = self.columnWidth(place)
 
     def _fit(self) -> None:
         metrics, table = self.fontMetrics(), self.source.table
         sample = np.linspace(0, len(table) - 1, min(len(table), 40 if len(table.columns) < 60 else 4)).astype(np.intp)
-        width = 0
+        width, self._widths = 0, {}
         for place, source in enumerate(table.columns[:300]):
             width = self._room_for(place, source.shown(sample))
             header = min(metrics.size(0, header_text(source)).width() + 20, 440)
-            self.setColumnWidth(place, max(header, min(width, self.widest(place))))
+            self._set_width(place, max(header, min(width, self.usual_width(place))))
         tall = any("\n" in header_text(source) for source in table.columns[:300])
         self.horizontalHeader().setFixedHeight((1 + tall) * metrics.height() + 8)
         ends_in_prose = width > 270 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS
@@ -144,9 +150,14 @@ class TableView(QTableView):
             top, min(len(source.lines), top + 1 + area.height() // self.verticalHeader().defaultSectionSize())
         )
         for place in range(left, right + 1 if right >= 0 else min(left + 40, len(source.table.columns))):
-            room = min(self._room_for(place, [source.text(line, place) for line in lines]), self.widest(place))
-            if room > self.columnWidth(place) and place != self.wrapping:
-                self.setColumnWidth(place, room)
+            width, spare = (
+                self.columnWidth(place),
+                (area.width() - self.horizontalHeader().length()) * (not self._wraps),
+            )
+            room = self._room_for(place, [source.text(line, place) for line in lines])
+            room = min(room, max(self.usual_width(place), width + spare))
+            if room > width == self._widths.get(place, width) and place != self.wrapping:
+                self._set_width(place, room)
 
     def scrollContentsBy(self, across: int, down: int) -> None:
         super().scrollContentsBy(across, down)
@@ -172,7 +183,7 @@ class TableView(QTableView):
         super().resizeEvent(event)
         if self._wraps:
             self.resizeRowsToContents()
-        if event.size().height() > event.oldSize().height():
+        if event.size().height() > event.oldSize().height() or event.size().width() > event.oldSize().width():
             self._widening.start()
         self._fit_height()
 

@@ -1,0 +1,112 @@
+"""The classes of two analyses of one dataset, crossed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from benkar_app.analysis import wording
+from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.settings import ClassStyle
+from benkar_app.analysis.tables.model import Column, Table, counts
+from benkar_app.arrays import Floats, Ints, Mask
+from benkar_app.data.cells import text_array
+from benkar_app.i18n import _, written
+from benkar_app.stats.association import adjusted_rand, chi_square, cramers_v
+from benkar_app.stats.benkar import cross_table
+from benkar_app.stats.chance import ALPHA
+
+
+def _common_rows(first: Analysis, second: Analysis) -> tuple[Ints, Ints]:
+    return np.intersect1d(first.clean.rows, second.clean.rows, assume_unique=True, return_indices=True)[1:]
+
+
+def _crossing(first: Analysis, second: Analysis) -> tuple[Floats, int]:
+    """Over the rows that both analysed, with the weights of the first; and how many those are."""
+    mine, theirs = _common_rows(first, second)
+    return cross_table(
+        first.classes[mine] - 1, second.classes[theirs] - 1, (first.k, second.k), first.respondents[mine]
+    ), len(mine)
+
+
+def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
+    table, count = _crossing(first, second)
+    reading = _(
+        "Adjusted Rand index: {index:z.3f} (1 for the same classes, 0 if they match no better than chance). Cramér's "
+        "V: {link:.2f} (0 for unrelated classes, at most 1). Over the {count:,} rows in both."
+    ).format(index=adjusted_rand(table), link=cramers_v(table), count=count)
+    reading = f"{_likeness(first, second, table)} {reading}{_strays(names[0], first, second, table)}" if count else ""
+    table = np.vstack((table, table.sum(axis=0)))
+    lines = text_array([*first.class_names, _("Total")])
+    title = _("{first} ↓ by {second} →").format(first=names[0], second=names[1])
+    columns = [Column(title, lines, colours=[*first.class_colours, ""]), *map(counts, second.class_names, table.T)]
+    columns.append(counts(_("Total"), table.sum(axis=1)))
+    return Table(_("Classes crossed"), reading or _("The two analyses have no row in common."), columns)
+
+
+def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
+    """Classes built from the same variables are related by construction, and get no test."""
+    if (index := adjusted_rand(table)) >= 0.4:
+        text = _("These are much the same classes.") if index >= 0.8 else _("These classes overlap in large part.")
+        return " ".join((text, *_pairing(table)))
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    if set(first.clean.columns) & set(second.clean.columns) or min(table.shape) < 2 or (expected < 5).mean() > 0.2:
+        return _("These are different classes.")
+    link = cramers_v(table)
+    statistic, freedom, p = chi_square(link**2 * (min(table.shape) - 1), table.sum(), *table.shape)
+    text = _("These are different classes, with no sign of a link ({test}).")
+    if p <= ALPHA:
+        text = _("These are different classes, but they are linked ({test}).")
+        text = _("These are different classes, only weakly linked ({test}).") if link < 0.2 else text
+    return text.format(test=f"χ²({freedom}) = {written(statistic, '.1f')}{_('; ')}{wording.p_text(p)}")
+
+
+def _counterparts(table: Floats) -> Ints:
+    """For each line, the column that takes most of it and has no larger part; −1 if there is none."""
+    matched = (2 * table > table.sum(axis=1, keepdims=True)) & (np.arange(len(table))[:, None] == table.argmax(axis=0))
+    return np.where(matched.any(axis=1), matched.argmax(axis=1), -1)
+
+
+def _pairing(table: Floats) -> list[str]:
+    matches = _counterparts(table)
+    if len(table) > 12 or (matches == np.arange(len(table))).all():
+        return []
+    pairs = ", ".join(f"K{mine + 1} → K{theirs + 1}" for mine, theirs in enumerate(matches) if theirs >= 0)
+    alone = ", ".join(f"K{mine + 1}" for mine in np.flatnonzero(matches < 0))
+    said = ((pairs, _("They match as {names}.")), (alone, _("Split or merged, with no counterpart: {names}.")))
+    return [text.format(names=names) for names, text in said if names]
+
+
+def _strays(name: str, first: Analysis, second: Analysis, table: Floats) -> str:
+    """The few rows that the second analysis parts from the rest of their class."""
+    if table.sum() - table.max(axis=1).sum() > 20:
+        return ""
+    mine, theirs = _common_rows(first, second)
+    majority = np.where(2 * table.max(axis=1) > table.sum(axis=1), table.argmax(axis=1), -1)
+    expected = majority[first.classes[mine] - 1]
+    rows = mine[(expected >= 0) & (expected != second.classes[theirs] - 1)]
+    if not len(rows):
+        return ""
+    names = ", ".join(first.clean.labels.take(rows).to_pylist())
+    return " " + _("Rows that do not go with most of their class in “{name}”: {names}.").format(name=name, names=names)
+
+
+def rows_in_cell(first: Analysis, second: Analysis, line: int, column: int) -> Mask:
+    """Over the dataset. Classes are counted from 0, and the place after the last is the total."""
+    mine, theirs = _common_rows(first, second)
+    inside = ((first.classes[mine] == line + 1) | (line == first.k)) & (
+        (second.classes[theirs] == column + 1) | (column not in range(second.k))
+    )
+    rows = np.zeros(len(first.dataset), bool)
+    rows[first.clean.rows[mine[inside]]] = True
+    return rows
+
+
+def carried_styles(old: Analysis, new: Analysis) -> tuple[ClassStyle, ...]:
+    """Those of `new`, and each of `old`'s for its class's counterpart."""
+    styles = {style.members: style for style in new.settings.styles}
+    if styles and len(old.dataset) == len(new.dataset):
+        for key, after in zip(old.class_keys, _counterparts(_crossing(old, new)[0]), strict=True):
+            if after >= 0 and (style := styles.get(key)):
+                styles.setdefault(new.class_keys[after], replace(style, members=new.class_keys[after]))
+    return tuple(styles.values())
