@@ -87,7 +87,9 @@ def unchecked(analyses: Analyses) -> list[str]:
 
 
 def about(analysis: Analysis) -> str:
-    return f"{wording.scope(analysis)}. {_('Active variables')}: {wording.active_variables(analysis, 12)}."
+    names = [analysis.dataset.brief_title(name, 40) for name in analysis.clean.columns[:12]]
+    names += ["…"] * (len(analysis.clean.columns) > len(names))
+    return f"{wording.scope(analysis)}. {_('Active variables')}: {', '.join(names)}" + "." * names[-1][-1].isalnum()
 
 
 def side_by_side(analyses: Analyses) -> Table:
@@ -101,13 +103,13 @@ def side_by_side(analyses: Analyses) -> Table:
         numbers(_("Limit"), edges, TWO, tip=limit),
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
+        texts(_("Stable classes"), list(map(_stable_classes, found))),
         numbers(_("Agreement"), [each.agreement for each in found], SHARE, tip=tip("agreement")),
         numbers(_("Between / total"), [each.benkar.between_share for each in found], SHARE, tip=tip("between")),
     ]
     if not np.isnan(silhouettes := list(map(_silhouette, found))).any():
         columns.append(numbers(_("Silhouette"), silhouettes, THREE, tip=tip("silhouette")))
     lowest = [np.nan if each.jaccard is None else each.jaccard.min() for each in found]
-    columns.append(texts(_("Stable classes"), list(map(_stable_classes, found))))
     columns += [minor(numbers(_("Lowest Jaccard"), lowest, THREE, tip=tip("jaccard")))] * any(
         each.stability for each in found
     )

@@ -35,6 +35,8 @@ def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
         "V: {link:.2f} (0 for unrelated classes, at most 1). Over the {count:,} rows in both."
     ).format(index=adjusted_rand(table), link=cramers_v(table), count=count)
     reading = f"{_likeness(first, second, table)} {reading}{_strays(names[0], first, second, table)}" if count else ""
+    if first.is_weighted:  # back to the weights as given, which the other tables add up
+        table, reading = table * first.row_weights.mean(), f"{reading} {_('Counts and shares are weighted.')}"
     table = np.vstack((table, table.sum(axis=0)))
     lines = text_array([*first.class_names, _("Total")])
     title = _("{first} ↓ by {second} →").format(first=names[0], second=names[1])

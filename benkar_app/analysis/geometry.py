@@ -130,9 +130,9 @@ def outlines(analysis: Analysis, found: Map, classes: Ints, shape: str) -> list[
 def correlations(analysis: Analysis, view: View) -> list[tuple[str, Floats, bool]]:
     """Each measurement's name, its correlations with the two axes, and whether it is active."""
     extras = meaning.extras(analysis)
-    sets = [(extras.names, extras.aids, [kind == meaning.MEASUREMENT for kind in extras.kinds], False)]
+    sets = [(extras.brief_names, extras.aids, [kind == meaning.MEASUREMENT for kind in extras.kinds], False)]
     if analysis.settings.method == "pca":
-        sets.append((analysis.clean.features, analysis.space.columns, [True] * len(analysis.clean.columns), True))
+        sets.append((analysis.clean.brief_features, analysis.space.columns, [True] * len(analysis.clean.columns), True))
     arrows = []
     for names, aids, wanted, active in sets:
         points = view.place(analysis, np.nan_to_num(np.sign(aids.coordinates) * np.sqrt(aids.squared_cosines)))

@@ -149,6 +149,15 @@ def description(analysis: Analysis) -> Description:
     return Description(features, variables, is_share, is_active, departures)
 
 
+def brief_features(analysis: Analysis) -> list[str]:
+    """Those of the description, for a plot."""
+    dataset, found = analysis.dataset, description(analysis)
+    brief = {dataset.short_title(name): dataset.brief_title(name) for name in analysis.settings.roles()}
+    return [
+        brief[title] + feature[len(title) :] for title, feature in zip(found.variables, found.features, strict=True)
+    ]
+
+
 @remembered
 def members(analysis: Analysis) -> list[tuple[Ints, Ints]]:
     """For each class, the rows nearest to its centre, and those least likely to belong to it. No row is both."""
@@ -215,7 +224,7 @@ def extras(analysis: Analysis) -> Extras:
         else:
             continue
         names += [dataset.short_title(variable.name) + ending for ending in endings]
-        brief_names += [dataset.brief_title(variable.name) + ending for ending in endings]
+        brief_names += [dataset.brief_title(variable.name, 32) + ending for ending in endings]
         kinds += [kind] * len(endings)
         sizes += counts
         parts.append(part)

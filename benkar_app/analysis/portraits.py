@@ -101,7 +101,7 @@ def class_sentences(analysis: Analysis) -> list[str]:
     for active, leans, extra in classes:
         if in_lines and (active or leans or extra):
             lines = [*(each.spelt_out for each in active), *leans, *(also.format(what=e.spelt_out) for e in extra)]
-            sentences.append("\n".join(map(_capitalised, lines)))
+            sentences.append("\n".join(f"• {_capitalised(line)}" for line in lines))
         else:
             clauses = [*_clauses(active), *leans, *[also.format(what=_("; ").join(_clauses(extra)))] * bool(extra)]
             sentences.append(_capitalised(_("; ").join(clauses) or _("nothing sets it clearly apart")) + ".")

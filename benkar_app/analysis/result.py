@@ -236,6 +236,10 @@ class Analysis:
         names = self._styled("name", self.given_names or [""] * self.k)
         return [f"{code} {name}".strip() for code, name in zip(self.class_codes, names, strict=True)]
 
+    @property
+    def brief_class_names(self) -> list[str]:
+        return self.class_names if max(map(len, self.class_names)) <= 14 else self.class_codes
+
     @cached_property
     def class_colours(self) -> list[str]:
         return self._styled("colour", [PALETTE[number % len(PALETTE)] for number in range(self.k)])

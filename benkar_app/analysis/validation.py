@@ -31,7 +31,7 @@ _MOST_CATEGORIES = 200
 def obstacle(analysis: Analysis, kind: Kind) -> str:
     """Why this validation cannot be run on this analysis, if it cannot."""
     if analysis.hierarchy is None and kind in ("chance", "stability"):
-        return _("This needs BENKAR's own tree: it cannot repeat a classification that was made in another program.")
+        return _("These classes were made in another program, so BENKAR cannot make them again from other tables.")
     if analysis.is_contingency and kind == "information" and not relatable(analysis):
         return _("A contingency table's two variables are its rows and its columns. The verdict tests their link.")
     if analysis.is_contingency and kind in ("chance", "stability"):

@@ -123,7 +123,7 @@ def stability_sentence(analysis: Analysis) -> str:
         wording = _("Every class is stable under resampling (lowest Jaccard {least}).")
     elif means.max() >= THRESHOLDS[1]:
         wording = _("Not every class is clearly stable under resampling (lowest Jaccard {least}).")
-    least = f"{jaccard_text(means.min())}{_('; ')}{analysis.class_codes[means.argmin()]}"
+    least = _("{value}, for {code}").format(value=jaccard_text(means.min()), code=analysis.class_codes[means.argmin()])
     return _unstable(analysis, means) or wording.format(least=least)
 
 
@@ -235,8 +235,6 @@ def confident_share(analysis: Analysis) -> str:
 def chance_sentence(analysis: Analysis) -> str:
     test = analysis.verdict_test
     if test is None:
-        if analysis.hierarchy is None:
-            return _("Classes made in another program have no chance level: BENKAR cannot repeat how they were made.")
         why = obstacle(analysis, "chance")
         return _("There is no chance level.") + " " + why if why else ""
     wording = _("Tables with no links between their columns reach {mean:.1%} by chance (from {low:.1%} to {high:.1%}).")

@@ -83,13 +83,9 @@ class CleanTable:
 
     @property
     def brief_features(self) -> list[str]:
-        """Of a few, there is room for the questions."""
-        features = self.features
-        return (
-            features
-            if len(features) <= 12
-            else self._features_called(list(map(self.dataset.brief_title, self.columns)))
-        )
+        """For a map, which many whole questions would bury."""
+        many = (sum(map(len, self.categories)) or len(self.columns)) > 12
+        return self._features_called([self.dataset.brief_title(name, 32 if many else 80) for name in self.columns])
 
     def _features_called(self, titles: list[str]) -> list[str]:
         if not self.categories:

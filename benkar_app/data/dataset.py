@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.data.cells import DATE, Cells, format_number, to_mask
+from benkar_app.data.stems import without_stems
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
 
@@ -229,10 +230,22 @@ class Dataset:
         title, room = variable.title.rstrip(". "), max(80, len(variable.marked(variable.name)) + 12)
         return title if len(title) <= room else title[: room - 1] + "…"
 
-    def brief_title(self, name: str) -> str:
-        """For a map or a narrow chart, which whole questions would bury."""
-        title = self.short_title(name)
-        return title if len(title) <= 32 else self[name].marked(name)
+    @cached_property
+    def _endings(self) -> dict[str, str]:
+        """Of the long questions that begin like others."""
+        long = {each.name: text for each in self.variables if len(text := each.label or each.name) > 24}
+        pairs = zip(long.items(), without_stems(list(long.values())), strict=True)
+        return {name: ending for (name, whole), ending in pairs if ending != whole}
+
+    def begins_like_others(self, name: str) -> bool:
+        return name in self._endings
+
+    def brief_title(self, name: str, most: int = 80) -> str:
+        """For a plot: without the opening of its battery or, if it still has over `most` letters, without its label."""
+        variable, title = self[name], self.short_title(name)
+        if ending := self._endings.get(name):
+            title = f"{variable.marked(name)}: {ending}" if variable.label else variable.marked(ending)
+        return variable.marked(name) if variable.label and len(title) > most else title
 
     @cached_property
     def without_totals(self) -> tuple[Variable, ...]:

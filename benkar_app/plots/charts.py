@@ -61,6 +61,8 @@ class Chart(Canvas):
             ],
         )
         plot.vb.setYRange(-0.6, max(len(values), 5) - 0.4, padding=0)
+        if not self.isWindow():  # a figure for a report has its size already
+            self.setMinimumHeight(max(130, 46 + 14 * len(values)))
         _leave_room(plot.vb, top or values.max() or 1, max(map(text_width, texts)) + 8, upright=False)
         return plot
 
@@ -255,8 +257,8 @@ class Profiles(Chart):
         title = _("Test values: red above the average, blue below")
         if len(shown) == self.MOST or self.analysis.k > 20:
             title = _("The strongest test values: red above the average, blue below")
-        texts = [written(cell, "+z.1f") for cell in cells]
-        self.heat_map(title, [found.features[place] for place in shown], self.analysis.class_names[:20], colours, texts)
+        names, texts = meaning.brief_features(self.analysis), [written(cell, "+z.1f") for cell in cells]
+        self.heat_map(title, [names[place] for place in shown], self.analysis.class_names[:20], colours, texts)
 
     def tip(self, x: float, y: float) -> str:
         found, number = meaning.description(self.analysis), min(max(round(x), 0), self.analysis.k - 1)

@@ -71,7 +71,7 @@ class _CheckChart(Chart):
         colours = [blend(self.theme.panel, "#1F6FB2", share) for share in shares]
         sign = "%" * (len(columns) <= 6)  # narrow cells have no room for it
         texts = [written(100 * share, ".0f") + sign if share >= 0.005 else "" for share in shares]
-        title = title if sign else f"{title} (%)"
+        title = _("{title} (% of each line)").format(title=title)
         if max(table.shape) > _MOST_LINES:
             title = _("The {count} largest of {all}").format(count=_MOST_LINES, all=max(table.shape)) + f" · {title}"
         self.heat_map(title, [rows[each] for each in down], [columns[each] for each in across], colours, texts)

@@ -62,7 +62,7 @@ class Heading(pg.GraphicsWidget):
         x, y, places = (text_width(self.title, True) + 20 if self.title else 0.0), 0.0, []
         y += 16 * (x - 20 > self.width())  # a long title takes two lines
         for _symbol, _colour, text in self.key:
-            text = elided(text, min(200, self.width() - 20))
+            text = elided(text, min(340, self.width() - 20))
             if x + (width := text_width(text) + 30) > self.width() + 12 and x:
                 x, y = 0.0, y + 18
             places.append((x, y, text))

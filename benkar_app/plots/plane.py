@@ -223,8 +223,7 @@ class Plane(Canvas):
         found, theme, rule = self.map, self.theme, self.options.labels
         if rule == "none":
             return
-        names = self.analysis.class_names  # the key has them whole, and long ones would stray from their centres
-        names = names if max(map(len, names)) <= 14 else self.analysis.class_codes
+        names = self.analysis.brief_class_names  # the key has them whole, and long ones would stray from their centres
         for (x, y), name in zip(found.centres[:60].tolist(), names, strict=False):
             yield Label(x, y, name, theme.text, True, gap=11, backed=True, insists=True)
         ranked = sorted((*self._column_labels(), *self._row_labels()), key=lambda pair: -pair[0])

@@ -36,7 +36,8 @@ from benkar_app.ui.tabs.plane import PlaneTab
 from benkar_app.ui.tabs.results import ResultsTab
 from benkar_app.ui.tabs.validation import ValidationTab
 from benkar_app.ui.welcome import Welcome
-from benkar_app.ui.widgets.basic import column, holding, scrolling, split
+from benkar_app.ui.widgets.basic import column, holding, scrolling
+from benkar_app.ui.widgets.fitting import split
 from benkar_app.ui.widgets.plot_frame import PlotFrame
 from benkar_app.ui.widgets.table_view import TableView
 
@@ -81,7 +82,9 @@ class MainWindow(QMainWindow):
         self.side, self.banner = SidePanel(session, self._show_variables), Banner(session, self._show_cell)
         self.welcome, self.pages, side = Welcome(self.documents), QStackedWidget(), scrolling(self.side)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        side.setMinimumWidth(240)
+        side.setMinimumWidth(
+            self.side.rare.minimumSizeHint().width() + 20 + side.verticalScrollBar().sizeHint().width()
+        )
         work = split("main", (side, 275), (holding(column((self.tabs, 1), self.banner, margin=4)), 1085))
         work.setStretchFactor(0, 0)
         self.pages.addWidget(scrolling(self.welcome))

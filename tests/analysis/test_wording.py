@@ -112,9 +112,9 @@ def test_whole_questions_get_a_line_each():
         partition="given",
     )
     assert portraits.class_sentences(analysis)[1].splitlines() == [
-        f"More often “Left” for {question}",
-        "More often “yes” for Vote",
-        "Also higher on Height",
+        f"• More often “Left” for {question}",
+        "• More often “yes” for Vote",
+        "• Also higher on Height",
     ]
 
 

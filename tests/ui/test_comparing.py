@@ -80,7 +80,7 @@ def test_the_comparison_runs_and_checks_every_analysis_and_names_the_more_stable
 def test_running_the_checks_shows_one_that_runs(user):
     clustered(user)
     tabs = user.tab("Validation").tabs
-    user.press("Run every check of the classes")
+    user.press("Check the classes")
     assert tabs.currentWidget().widget().answer.text().startswith("It recognises")
 
 

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QSplitter
 
+from benkar_app.data.stems import without_stems
 from benkar_app.plots.charts import Contributions, Histogram, Scree
 from benkar_app.plots.check_charts import LearningChart
 from benkar_app.plots.circle import Circle
 from benkar_app.plots.items import elided, text_width, to_pixels
 from benkar_app.plots.labels import Labels
 from tests.support import named, ratings
+from tests.ui.test_layout import survey
 
 QUESTION = "How satisfied were you with the cleanliness of the beaches during your stay"
 
@@ -108,3 +110,50 @@ def test_a_long_number_far_down_a_table_is_not_cut(user):
     grid = user.window.data.grid
     user.click_cell(grid, 250, 1)
     user.qtbot.waitUntil(lambda: grid.columnWidth(1) > grid.fontMetrics().horizontalAdvance("123456789.5") + 8)
+
+
+def test_a_column_that_was_narrowed_by_hand_stays_narrow(user):
+    user.open(user.write(named(np.random.default_rng(0).uniform(1, 9, (500, 3))).to_csv(index=False)), run=False)
+    grid = user.window.data.grid
+    grid.horizontalHeader().resizeSection(1, 40)
+    user.click_cell(grid, 250, 1)
+    user.qtbot.wait(80)
+    assert grid.columnWidth(1) == 40
+
+
+def test_a_plot_names_the_questions_of_a_battery_by_what_tells_them_apart(user):
+    endings = ["beaches", "prices in the shops", "public transport", "food"]
+    frame = named(ratings(0, 60, 4)).set_axis([f"How satisfied were you with the {each}" for each in endings], axis=1)
+    user.open(user.write(frame.to_csv(index=False)))
+    plane = user.tab("Factorial plane").plane.canvas
+    plane.grab()
+    assert {f"…{each}" for each in endings} <= {text for _box, text, _label in plane.labels.placed()}
+    assert user.session.analysis.table("columns")["Column"].tolist() == list(frame)
+
+
+def test_two_batteries_about_the_same_things_keep_their_openings():
+    questions = [f"{stem} {thing}?" for stem in ("How often do you use", "How much do you trust") for thing in "ABC"]
+    assert without_stems(questions) == questions
+    assert without_stems([*questions[:3], "How old are you?"]) == ["…A?", "…B?", "…C?", "How old are you?"]
+
+
+def test_a_code_shows_its_label_and_is_edited_as_a_code(user):
+    user.open(survey(user.folder), run=False)
+    grid, place = user.window.data.grid, user.session.dataset.names.index("sex")
+    user.click_cell(grid, 0, place)
+    assert grid.source.text(0, place).split() == ["1", "Male"] or grid.source.text(0, place).split() == ["2", "Female"]
+    before, code = user.session.dataset, grid.source.text(0, place)[0]
+    user.retype_cell(code)
+    assert user.session.dataset is before
+    user.click_cell(grid, 0, place)
+    user.retype_cell("2" if code == "1" else "1")
+    assert grid.source.text(0, place).split() == (["2", "Female"] if code == "1" else ["1", "Male"])
+
+
+def test_a_new_theme_keeps_the_page_that_was_open(user):
+    user.open("survey.csv")
+    user.page("Eigenvalues")
+    user.press("More settings")
+    user.window.prefer("theme", "dark")
+    user.wait()
+    assert user.window.results.table.title.text() == "Eigenvalues" and user.window.side.rare.isVisible()

@@ -26,6 +26,7 @@ from benkar_app.analysis.running import run
 from benkar_app.plots.canvas import Canvas
 from benkar_app.ui.dialogs.help import Manual
 from tests.support import INPUTS
+from tests.ui.test_layout import views
 
 STEPS, SEED = int(os.environ.get("BENKAR_WALK", 400)), int(os.environ.get("BENKAR_SEED", 0))
 FILES = [
@@ -104,12 +105,25 @@ def step(user, rng):
         window.show()
 
 
+def widget_count(user):
+    """Without the forms that pyqtgraph makes for each plot, and never shows."""
+    plots = [plot for canvas in user.window.findChildren(Canvas) for plot in canvas.plots]
+    return len(QApplication.allWidgets()) - sum(1 + len(plot.ctrlMenu.findChildren(QWidget)) for plot in plots)
+
+
 @pytest.mark.timeout(120 + STEPS)
 def test_a_random_walk_never_crashes_or_shows_the_wrong_result(user):
     rng, checked = random.Random(SEED), set()
     for name in FILES:  # copies, because the walk saves a project over itself
         shutil.copy(INPUTS / name, user.folder)
     user.open("survey.csv")
+    user.command("new_plan")
+    user.session.configure(replicates=40, repeats=3)
+    user.press("Run")
+    list(views(user))
+    whole_window = widget_count(user)
+    user.command("open")
+    user.press("Don't Save")
     for _step in range(STEPS):
         step(user, rng)
         assert not (hasattr(user.dialog, "detailedText") and user.dialog.detailedText()), user.dialog.detailedText()
@@ -129,8 +143,7 @@ def test_a_random_walk_never_crashes_or_shows_the_wrong_result(user):
     gc.collect()
     shown = [plot for canvas in user.window.findChildren(Canvas) for plot in canvas.plots]
     assert {each for each in gc.get_objects() if isinstance(each, pg.PlotItem) and isValid(each)} == set(shown)
-    plot_forms = sum(1 + len(plot.ctrlMenu.findChildren(QWidget)) for plot in shown)  # pyqtgraph's, never seen
-    assert len(QApplication.allWidgets()) - plot_forms < 1100
+    assert widget_count(user) < whole_window + 50  # a dialog may be open
 
 
 def test_a_dialog_begun_while_a_file_is_read_does_not_act_on_that_file(user):

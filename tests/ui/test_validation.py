@@ -149,7 +149,7 @@ def test_one_button_runs_the_validations_and_good_stability_reaches_the_verdict(
     user.session.configure(replicates=40, repeats=3, classes=3)
     user.wait()
     user.tab("Validation")
-    user.press("Run every check of the classes")
+    user.press("Check the classes")
     analysis = user.session.analysis
     assert all((analysis.chance, analysis.learning, analysis.stability, analysis.scan))
     assert f"Jaccard {analysis.stability.jaccard(3).mean(axis=0).min():.2f}" in user.window.side.figures.text()

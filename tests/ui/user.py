@@ -81,8 +81,11 @@ class User:
     def page(self, title):
         contents = self.tab(_("Results")).contents
         item = contents.findItems(title, Qt.MatchFlag.MatchExactly)[0]
-        contents.scrollToItem(item)
-        QTest.mouseClick(contents.viewport(), LEFT, pos=contents.visualItemRect(item).center())
+        if contents.isVisible():
+            contents.scrollToItem(item)
+            QTest.mouseClick(contents.viewport(), LEFT, pos=contents.visualItemRect(item).center())
+        else:
+            self.choose(self.window.results.menu, title)
         self.wait()
         return self.window.results.pages.get(self.window.results.key, self.window.results.table)
 

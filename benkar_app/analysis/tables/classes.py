@@ -234,7 +234,7 @@ def node_table(analysis: Analysis, node: int) -> Table:
     profiles = profiles * (len(analysis.clean.categories) or 1)  # in MCA, the share of the rows that chose it
     style = THREE if analysis.settings.method == "pca" else Format(_decimals(100 * profiles.max(axis=0), 1), True)
     columns = [
-        texts(_("Variable"), analysis.clean.features, order),
+        texts(_("Variable"), analysis.clean.brief_features, order),
         numbers(_("Left"), profiles[0], style, order, _("The branch's profile on this variable.")),
         numbers(_("Right"), profiles[1], style, order, _("The branch's profile on this variable.")),
         numbers(_("Part of the gap"), found.squared_cosines[0], SHARE, order, tip("COD")),

@@ -63,6 +63,11 @@ class Column:
     def __len__(self) -> int:
         return len(self.values if self.index is None else self.index)
 
+    @property
+    def is_figures(self) -> bool:
+        """Whether it is shown as numbers alone, and so aligned to the right."""
+        return self.format is not None
+
     def take(self, lines: slice | Ints) -> list[Any]:
         """As Python values; None for an undefined one."""
         if self.format is None:
@@ -126,6 +131,10 @@ class DataColumn(Column):
     """A column of the data itself: `values` is its Cells, in which numbers and text stand side by side."""
 
     value_labels: Mapping[float, str] = field(default_factory=dict)
+
+    @property
+    def is_figures(self) -> bool:
+        return self.format is not None and not self.value_labels
 
     def cells(self, lines: slice | Ints) -> Cells:
         return self.values[lines]

@@ -23,7 +23,7 @@ class Form(QDialog):
         super().__init__(parent.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self.setMinimumWidth(max([460, *(widget.minimumWidth() + 28 for _name, widget in rows)]))
+        self.setMinimumWidth(max([460, *(widget.minimumWidth() + (120 if name else 28) for name, widget in rows)]))
         self._apply, self.fields, self.error = apply, QFormLayout(), label()
         tint(self.error, theme().bad)
         for name, widget in rows:
@@ -62,18 +62,23 @@ class Ticks(QListWidget):
 
     buttons: QWidget  # All and None, which a form adds to a long list
 
-    def __init__(self, names: Iterable[str] = (), ticked: Iterable[str] = ()) -> None:
+    def __init__(
+        self, names: Iterable[str] = (), ticked: Iterable[str] = (), title: Callable[[str], str] = str
+    ) -> None:
         super().__init__()
+        self._title = title
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         outline_ticks(self)
         self.offer(names, ticked)
 
     def offer(self, names: Iterable[str], ticked: Iterable[str]) -> None:
         self.clear()
-        ticked = set(ticked)
-        for name in names:
-            QListWidgetItem(name, self).setCheckState(
-                Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
-            )
+        self._names, ticked = list(names), set(ticked)
+        for name in self._names:
+            item = QListWidgetItem(self._title(name), self)
+            item.setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
+        self.setMinimumWidth(min(620, self.sizeHintForColumn(0) + 30))
 
     def tick_all(self, ticked: bool) -> None:
         for place in range(self.count()):
@@ -83,7 +88,7 @@ class Ticks(QListWidget):
         return [place for place in range(self.count()) if self.item(place).checkState() == Qt.CheckState.Checked]
 
     def names(self) -> list[str]:
-        return [self.item(place).text() for place in self.places()]
+        return [self._names[place] for place in self.places()]
 
     def required(self) -> list[str]:
         if not self.places():

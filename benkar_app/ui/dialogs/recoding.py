@@ -1,6 +1,7 @@
 """The forms that recode, filter and reshape the data."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -40,9 +41,14 @@ def _numeric(session: Session) -> list[str]:
     return names
 
 
-def _choice(names: list[str], wanted: list[str]) -> QComboBox:
+def _ticks(session: Session, names: Iterable[str], ticked: Iterable[str]) -> Ticks:
+    return Ticks(names, ticked, lambda name: session.dataset[name].title)
+
+
+def _choice(session: Session, names: list[str], wanted: list[str]) -> QComboBox:
     box = combo({}, letters=24)
-    fill(box, dict(zip(names, names, strict=True)), next((name for name in wanted if name in names), None))
+    titles = {name: session.dataset.brief_title(name) for name in names}
+    fill(box, titles, next((name for name in wanted if name in names), None))
     return box
 
 
@@ -59,7 +65,7 @@ def rename_column(parent: QWidget, session: Session, old: str) -> None:
 
 def missing_codes(parent: QWidget, session: Session, chosen: list[str]) -> None:
     names = [each.name for each in session.dataset.variables if each.holds_codes and each.name != session.settings.id]
-    ticks = Ticks(names, chosen or session.settings.columns or ())
+    ticks = _ticks(session, names, chosen or session.settings.columns or ())
     codes = QLineEdit(
         as_typed(sorted({code for name in ticks.names() for code in session.dataset[name].missing_codes}))
     )
@@ -93,7 +99,7 @@ def map_answers(parent: QWidget, session: Session, chosen: list[str]) -> None:
         words, key=lambda name: sum(bool(set(words[name]) & set(other)) for other in words.values())
     )
     alike = [name for name, answers in words.items() if 2 * len(set(answers) & set(words[first])) >= len(answers)]
-    ticks, table, given = Ticks(words, [*chosen, *alike]), QTableWidget(0, 2), dict[str, str]()
+    ticks, table, given = _ticks(session, words, [*chosen, *alike]), QTableWidget(0, 2), dict[str, str]()
     table.setHorizontalHeaderLabels([_("Answer"), _("Number")])
     table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     table.verticalHeader().hide()
@@ -160,7 +166,7 @@ def reverse_scale(parent: QWidget, session: Session, chosen: list[str]) -> None:
     slips = likely_missing_codes([session.dataset[name] for name in basis])
     levels = np.concatenate([np.setdiff1d(session.dataset[name].levels, slips.get(name, ())) for name in basis])
     ticks, low, high = (
-        Ticks(names, chosen),
+        _ticks(session, names, chosen),
         QLineEdit(as_typed(np.sort(levels)[:1])),
         QLineEdit(as_typed(np.sort(levels)[-1:])),
     )
@@ -178,7 +184,7 @@ def reverse_scale(parent: QWidget, session: Session, chosen: list[str]) -> None:
 def cut_into_bands(parent: QWidget, session: Session, chosen: list[str]) -> None:
     names = _numeric(session)
     variable, cuts = (
-        _choice(names, [*chosen, max(names, key=lambda name: len(session.dataset[name].levels))]),
+        _choice(session, names, [*chosen, max(names, key=lambda name: len(session.dataset[name].levels))]),
         QLineEdit(),
     )
 
@@ -215,7 +221,7 @@ def filter_rows(parent: QWidget, session: Session, chosen: list[str]) -> None:
     ]
     if not names:
         raise InputError(_("There is no column of numbers or categories to filter by."))
-    box = _choice(names, [*chosen, *(session.settings.supplementary or ()), *(session.settings.columns or ())])
+    box = _choice(session, names, [*chosen, *(session.settings.supplementary or ()), *(session.settings.columns or ())])
 
     def by_range() -> bool:
         return dataset[box.currentData()].kind == "number" and not dataset[box.currentData()].has_few_levels
@@ -289,7 +295,10 @@ def cross_tabulate(parent: QWidget, session: Session, chosen: list[str]) -> None
     if len(names) < 2:
         raise InputError(_("This needs two columns of numbers or categories."))
     wanted = list(dict.fromkeys([*chosen, *(name for name in names if dataset[name].is_categorical), *names]))
-    down, across = _choice(names, wanted), _choice(names, [name for name in wanted if name in names][1:])
+    down, across = (
+        _choice(session, names, wanted),
+        _choice(session, names, [name for name in wanted if name in names][1:]),
+    )
 
     def apply() -> None:
         pair = (down.currentData(), across.currentData())

@@ -40,6 +40,10 @@ class ResultTab(Tab):
             holding(column(STRETCH, self._message, row(STRETCH, self._run, STRETCH), STRETCH, margin=30, spacing=14))
         )
 
+    @property
+    def is_built(self) -> bool:
+        return self._pages.count() > 1
+
     def refresh(self) -> None:
         analysis, running = self.session.shown, self.session.is_running
         waiting = _("Working…") if running else _("Press Run to analyse the data.")
@@ -48,7 +52,7 @@ class ResultTab(Tab):
             self._run.setVisible(analysis is None and not running)
             self._pages.setCurrentIndex(0)
         elif analysis:
-            if self._pages.count() == 1:
+            if not self.is_built:
                 self._pages.addWidget(holding(self.build()))
             self._pages.setCurrentIndex(1)
             self.present(analysis)

@@ -12,7 +12,8 @@ from benkar_app.i18n import _
 from benkar_app.ui.appearance import theme
 from benkar_app.ui.session import Session
 from benkar_app.ui.tabs.result_pages import Page
-from benkar_app.ui.widgets.basic import STRETCH, button, captioned, column, combo, fill, holding, label, row, tint
+from benkar_app.ui.widgets.basic import STRETCH, button, captioned, column, combo, fill, label, row, tint
+from benkar_app.ui.widgets.fitting import Bar
 from benkar_app.ui.widgets.table_view import TablePanel
 
 
@@ -25,20 +26,29 @@ class ComparisonPage(Page):
         self._listed = column(spacing=2)
         self.verdicts, self.crossed = TablePanel(session), TablePanel(session, answers=True)
         self.verdicts.view.lines_in_view, self.crossed.view.lines_in_view = 6, 13
-        self.verdicts.head.insertWidget(1, self.check)
         self.boxes = [combo({}, partial(self._chosen, side), letters=18) for side in range(2)]
-        hint = label(_("Click a count to select its rows."), muted=True)
-        self.pair = holding(row(captioned(_("Cross"), self.boxes[0]), captioned(_("with"), self.boxes[1]), (hint, 1)))
-        self.crossed.layout().insertWidget(1, self.pair)  # type: ignore[union-attr]
+        self.pair = Bar([captioned(_("Cross"), self.boxes[0])], [captioned(_("with"), self.boxes[1])])
+        self.crossed.body.addWidget(label(_("Click a count to select its rows."), muted=True))
+        self.crossed.body.insertWidget(1, self.pair)
         self.crossed.view.clicked.connect(self._select)
         waiting = row((self.note, 1), self.run_all)
-        self.setLayout(column(self.conclusion, self._listed, waiting, self.verdicts, self.crossed, STRETCH, spacing=10))
+        self.setLayout(
+            column(
+                row((self.conclusion, 1), self.check),
+                self._listed,
+                waiting,
+                self.verdicts,
+                self.crossed,
+                STRETCH,
+                spacing=10,
+            )
+        )
         session.engine.activity.connect(self._offer)
 
     def present(self, _analysis: Analysis, _current: bool) -> None:
         analyses = self.session.named_results()
         self.conclusion.setText(comparing.conclusion(analyses))
-        self.conclusion.setVisible(bool(self.conclusion.text()))
+        self.conclusion.setVisible(bool(self.conclusion.text() or comparing.unchecked(analyses)))
         self._list(analyses)
         self._offer()
         self.verdicts.present(comparing.side_by_side(analyses))

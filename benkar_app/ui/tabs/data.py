@@ -18,7 +18,8 @@ from benkar_app.ui.session import Session
 from benkar_app.ui.tabs.base import Tab
 from benkar_app.ui.tabs.grid import DataGrid
 from benkar_app.ui.tabs.variables import VariablesView
-from benkar_app.ui.widgets.basic import STRETCH, captioned, column, combo, holding, label, row, split
+from benkar_app.ui.widgets.basic import STRETCH, captioned, column, combo, holding, label, row, scrolling
+from benkar_app.ui.widgets.fitting import split
 
 
 class DataTab(Tab):
@@ -47,8 +48,10 @@ class DataTab(Tab):
         hint.setMinimumHeight(self.rows_shown.sizeHint().height())
         bar = row(captioned(_("Show"), self.rows_shown), STRETCH, self.found, self.find_box)
         parts = ((holding(column(hint, (self.variables, 1))), 470), (holding(column(bar, (self.grid, 1))), 610))
-        self._split = split("data", *parts)
-        self.setLayout(column((self._split, 1), self.left_out, margin=8))
+        self._split = split("data", *parts, stacks=True)
+        self.grid.setMinimumHeight(170)
+        self._area = scrolling(holding(column((self._split, 1), self.left_out, margin=8)))
+        self.setLayout(column(self._area))
 
     def _opened(self) -> None:
         self.rows_shown.setCurrentIndex(0)
@@ -96,6 +99,7 @@ class DataTab(Tab):
         self.refresh()
         self.grid.go_to(row, name)
         self.grid.setFocus()
+        self._area.ensureWidgetVisible(self.grid)
 
     def find_next(self) -> None:
         dataset, lines, current, text = (

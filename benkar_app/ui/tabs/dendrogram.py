@@ -8,7 +8,8 @@ from benkar_app.i18n import _
 from benkar_app.plots.charts import Levels
 from benkar_app.plots.dendrogram import Dendrogram
 from benkar_app.ui.tabs.base import ResultTab
-from benkar_app.ui.widgets.basic import column, holding, label, split
+from benkar_app.ui.widgets.basic import column, holding, label, scrolling
+from benkar_app.ui.widgets.fitting import split
 from benkar_app.ui.widgets.plot_frame import PlotFrame
 from benkar_app.ui.widgets.table_view import TablePanel
 
@@ -31,7 +32,11 @@ class DendrogramTab(ResultTab):
             muted=True,
         )
         side = split("dendrogram-side", (self.levels, 280), (self.branches, 280), down=True)
-        return column(split("dendrogram", (holding(column((self.tree, 1), hint)), 690), (side, 370)), margin=8)
+        main = holding(column((self.tree, 1), hint))
+        main.setMinimumSize(420, 300)
+        self.branches.setMinimumSize(330, 170)
+        parts = split("dendrogram", (main, 690), (side, 370), stacks=True)
+        return column(scrolling(holding(column(parts, margin=8))))
 
     def present(self, analysis: Analysis) -> None:
         assert analysis.hierarchy

@@ -20,7 +20,7 @@ from benkar_app.plots.canvas import as_tooltip
 from benkar_app.plots.theme import blend
 from benkar_app.ui.appearance import theme
 from benkar_app.ui.session import Session
-from benkar_app.ui.widgets.table_model import ALIGNMENT, BACKGROUND, EDIT, FOREGROUND, LEFT, TOOLTIP, Index, TableModel
+from benkar_app.ui.widgets.table_model import BACKGROUND, EDIT, FOREGROUND, TOOLTIP, Index, TableModel
 from benkar_app.ui.widgets.table_view import TableView
 
 
@@ -35,7 +35,7 @@ def _result_columns(analysis: Analysis, count: int, current: bool) -> list[Colum
         else:
             index = np.full(count, analysis.k)
             index[rows] = source.index if current else analysis.k
-            names = text_array([*analysis.class_names, "–"])
+            names = text_array([*analysis.brief_class_names, "–"])
             columns.append(Column(source.title, names, None, index, source.tip, [*source.colours, ""]))
     return columns
 
@@ -59,11 +59,9 @@ class _Model(TableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         grid = self.grid
-        source: Any = self.table.columns[index.column()]
         if role == EDIT:
+            source: Any = self.table.columns[index.column()]
             return source.as_typed(self.lines[index.row() : index.row() + 1])[0] if index.column() >= grid.first else ""
-        if role == ALIGNMENT and getattr(source, "value_labels", None):
-            return LEFT
         if role == FOREGROUND:
             row, place = self.lines[index.row()], index.column() - grid.first
             unused = place >= 0 and (grid.unused[place] or grid.dataset.variables[place].is_missing[row])
@@ -112,8 +110,8 @@ class DataGrid(TableView):
         return self.only is None or self.only is not self.session.selection
 
     def usual_width(self, place: int) -> int:
-        labelled = getattr(self.source.table.columns[place], "value_labels", None)
-        return 120 if place < self.first else 150 if labelled else super().usual_width(place)
+        source = self.source.table.columns[place]
+        return 150 if source.format and not source.is_figures else super().usual_width(place)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Enter and Tab move on, as in a spreadsheet."""

@@ -11,8 +11,9 @@ from benkar_app.plots.charts import Contributions, Scree
 from benkar_app.plots.circle import Circle
 from benkar_app.plots.plane import Plane, PlaneOptions, axis_title
 from benkar_app.ui.tabs.base import ResultTab
-from benkar_app.ui.widgets.basic import STRETCH, captioned, column, combo, fill, holding, label, row, split
+from benkar_app.ui.widgets.basic import captioned, column, combo, fill, holding, label, scrolling
 from benkar_app.ui.widgets.choices import add_choices
+from benkar_app.ui.widgets.fitting import Bar, split
 from benkar_app.ui.widgets.plot_frame import PlotFrame
 
 
@@ -27,7 +28,7 @@ class PlaneTab(ResultTab):
             PlotFrame(session, Circle),
         )
         self.contributions = [PlotFrame(session, Contributions) for _side in range(2)]
-        self.axes = [combo({}, lambda side=side: self._axis_chosen(side), letters=13) for side in range(2)]  # type: ignore[misc]
+        self.axes = [combo({}, lambda side=side: self._axis_chosen(side), letters=12) for side in range(2)]  # type: ignore[misc]
         colours = {"facor": _("FACOR class"), "dis": _("DIS class"), "probability": _("Probability")}
         self.colour = combo(colours, self.refresh)
         self.aside = combo({}, self.refresh, letters=16)
@@ -76,14 +77,18 @@ class PlaneTab(ResultTab):
         self._with_circle = False
         self._last: tuple[object, object] = (None, None)
         self._axis_boxes = [captioned(text, box) for text, box in zip((_("Across"), _("Up")), self.axes, strict=True)]
-        bar = row(*self._axis_boxes, captioned(_("Colour"), self.colour), more, STRETCH)
+        bar = Bar(self._axis_boxes, [captioned(_("Colour"), self.colour), more])
         hint = label(
             _("Draw a loop round points to select them; Shift-drag to move. Scroll to zoom; double-click to see all."),
             muted=True,
         )
         side = column(self.aside, (self.scree, 1), *((frame, 1) for frame in self.contributions), (self.circle, 2))
-        self._split = split("plane", (holding(column(bar, (self.plane, 1), hint)), 780), (holding(side), 290))
-        return column(self._split, margin=8)
+        main = holding(column(bar, (self.plane, 1), hint))
+        main.setMinimumHeight(350)
+        self._split = split("plane", (main, 780), (holding(side), 290), stacks=True)
+        self.scree.setMinimumWidth(250)
+        self.circle.setMinimumSize(250, 260)
+        return column(scrolling(holding(column(self._split, margin=8))))
 
     def _axis_chosen(self, side: int) -> None:
         chosen, other = self.axes[side], self.axes[1 - side]

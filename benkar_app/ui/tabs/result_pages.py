@@ -20,6 +20,7 @@ from benkar_app.ui.dialogs.files import choose_source, choose_target
 from benkar_app.ui.dialogs.form import Form
 from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.basic import (
+    STRETCH,
     button,
     captioned,
     column,
@@ -31,6 +32,7 @@ from benkar_app.ui.widgets.basic import (
 )
 from benkar_app.ui.widgets.colours import ColourButton
 from benkar_app.ui.widgets.controls import Control
+from benkar_app.ui.widgets.fitting import Bar
 from benkar_app.ui.widgets.plot_frame import PlotFrame
 from benkar_app.ui.widgets.table_view import TablePanel
 
@@ -83,7 +85,7 @@ class MeaningPage(Page):
         super().__init__(session)
         self.describe, self.profiles = Control(session, "describe"), PlotFrame(session, Profiles)
         self.naming = button(_("Name and colour the classes…"), self._name_classes)
-        self.portraits = TablePanel(session, holding(row(self.describe.inline(), self.naming)))
+        self.portraits = TablePanel(session, Bar([self.describe.inline()], [self.naming]))
         self.portraits.view.lines_in_view = 12
         self.portraits.view.clicked.connect(
             lambda index: self.profiles.canvas.click(self.portraits.view.source.lines[index.row()], 0)
@@ -136,7 +138,7 @@ class NewRowsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.choose, self.save = button(_("Choose a file…"), self._choose, primary=True), button(_("Save…"), self._save)
-        self.result = TablePanel(session, holding(row(self.choose, self.save)))
+        self.result = TablePanel(session, holding(row(self.choose, self.save, STRETCH)))
         intro = label(
             _(
                 "Place the rows of another file in these classes. Its columns are matched by name. The project does "

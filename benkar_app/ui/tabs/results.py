@@ -11,7 +11,8 @@ from benkar_app.i18n import _
 from benkar_app.ui.tabs.base import ResultTab
 from benkar_app.ui.tabs.comparison import ComparisonPage
 from benkar_app.ui.tabs.result_pages import MeaningPage, NewRowsPage, Page, VerdictPage
-from benkar_app.ui.widgets.basic import column, scrolling, split
+from benkar_app.ui.widgets.basic import column, combo, scrolling
+from benkar_app.ui.widgets.fitting import NARROW, split
 from benkar_app.ui.widgets.table_view import TablePanel
 
 _KEY = Qt.ItemDataRole.UserRole
@@ -38,7 +39,19 @@ class ResultsTab(ResultTab):
         self.pages: dict[str, Page] = {}
         self._entries: list[tuple[str, str]] = []
         self._built: object = None
-        return column(split("results", (self.contents, 215), (self.stack, 860)), margin=8)
+        self.menu = combo({}, lambda: self.show_page(self.menu.currentData()), letters=20)
+        self.menu.setModel(self.contents.model())
+        self.menu.setAccessibleName(_("Contents"))
+        return column(self.menu, (split("results", (self.contents, 215), (self.stack, 860)), 1), margin=8)
+
+    def resizeEvent(self, _event: object) -> None:
+        if self.is_built:
+            self._fit()
+
+    def _fit(self) -> None:
+        """On a small screen, the contents fold into a drop-down list."""
+        self.menu.setHidden(self.width() >= NARROW)
+        self.contents.setHidden(self.width() < NARROW)
 
     def show_page(self, key: str) -> None:
         self.key = key
@@ -71,8 +84,10 @@ class ResultsTab(ResultTab):
                         item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
                         item.setSizeHint(self.contents.sizeHintForIndex(self.contents.indexFromItem(item)) * 1.4)
             self.contents.setCurrentRow(keys.index(self.key))
+        self.menu.setCurrentIndex(keys.index(self.key))
 
     def present(self, analysis: Analysis) -> None:
+        self._fit()
         self._list_contents(analysis)
         key, current = self.key, self.session.analysis is not None
         if key in _PAGES:

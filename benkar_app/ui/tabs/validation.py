@@ -12,8 +12,9 @@ from benkar_app.i18n import N_, _
 from benkar_app.plots import check_charts
 from benkar_app.ui.session import Session
 from benkar_app.ui.tabs.base import ResultTab
-from benkar_app.ui.widgets.basic import STRETCH, button, captioned, column, combo, fill, label, row, scrolling, split
+from benkar_app.ui.widgets.basic import STRETCH, button, captioned, column, combo, fill, holding, label, row, scrolling
 from benkar_app.ui.widgets.controls import Control
+from benkar_app.ui.widgets.fitting import Bar, split
 from benkar_app.ui.widgets.plot_frame import PlotFrame
 from benkar_app.ui.widgets.table_view import TablePanel
 
@@ -50,12 +51,13 @@ class ValidationPage(QWidget):
         self.plot, self.tables = PlotFrame(session, check_charts.BY_KIND[kind]), combo({}, self._show_table)
         self.tables.setSizeAdjustPolicy(self.tables.SizeAdjustPolicy.AdjustToContents)
         self.tables.setAccessibleName(_("Table"))
-        self.table = TablePanel(session, self.tables)
+        self.table = TablePanel(session, holding(row(self.tables, STRETCH)))
         self.plot.canvas.setMinimumHeight(170)
         self.table.setMinimumHeight(170)
         self.findings, self._filler = split(f"check-{kind}", (self.plot, 220), (self.table, 200), down=True), QWidget()
         self._pair_boxes = [captioned(*each) for each in zip((_("Between"), _("and")), self.pair, strict=False)]
-        bar = row(*self._boxes.values(), *self._pair_boxes, self.start, self.every_k, STRETCH)
+        parts = [*self._boxes.values(), *self._pair_boxes, self.start, self.every_k]
+        self.bar = bar = Bar(parts[:2], parts[2:])
         question, self.how = label(_(answers.QUESTIONS[kind]), 1.35, bold=True), label(muted=True)
         said = (self.answer, self.notes, row(self.own_tree, STRETCH))
         self.setLayout(column(question, self.how, bar, *said, (self.findings, 1), (self._filler, 1), margin=8))
@@ -78,7 +80,7 @@ class ValidationPage(QWidget):
             )
             self._boxes[field].setVisible(many and applies and (kind == "svm" or analysis.hierarchy is not None))
         if self.pair:
-            names = {each.name: analysis.dataset.short_title(each.name) for each in validation.relatable(analysis)}
+            names = {each.name: analysis.dataset.brief_title(each.name) for each in validation.relatable(analysis)}
             usual = next(iter(settings.supplementary or analysis.clean.columns))
             fill(self.pair[0], names, None if self.pair[0].currentData() in names else usual)
             fill(self.pair[1], {validation.CLASSES: _("the classes"), **names})
@@ -99,6 +101,7 @@ class ValidationPage(QWidget):
             and not session.is_checking("stability")
             and not validation.obstacle(analysis, "stability")
         )
+        self.bar.fold()
         showing = session.own_tree and _("Go to “{name}”").format(name=session.own_tree.name.replace("&", "&&"))
         self.own_tree.setText(showing or _("Add an analysis with BENKAR's own classes"))
         self.own_tree.setVisible(bool(obstacle and not self.pair and session.analysis and analysis.hierarchy is None))
@@ -131,7 +134,8 @@ class ValidationTab(ResultTab):
         self.pages = {kind: ValidationPage(self.session, kind) for kind in _TITLES}
         for kind, page in self.pages.items():
             self.tabs.setTabToolTip(self.tabs.addTab(scrolling(page), _(_TITLES[kind])), _(answers.QUESTIONS[kind]))
-        self.run_all = button(_("Run every check of the classes"), self._run_all)
+        self.run_all = button(_("Check the classes"), self._run_all)
+        self.run_all.setToolTip(_("Every check of the classes. Related variables waits for you to choose a pair."))
         self.tabs.setCornerWidget(self.run_all)
         self.tabs.setCurrentIndex(self.place)
         self.tabs.currentChanged.connect(self.refresh_if_shown)

@@ -136,7 +136,8 @@ class _Delegate(QStyledItemDelegate):
         """A name before its label tells a variable apart. Questions that have no name often begin alike."""
         super().initStyleOption(option, index)
         model: Any = index.model()
-        if not model.dataset.variables[index.row()].label:
+        variable = model.dataset.variables[index.row()]
+        if not variable.label or model.dataset.begins_like_others(variable.name):
             option.textElideMode = Qt.TextElideMode.ElideMiddle
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -195,6 +196,7 @@ class VariablesView(QTableView):
         ):
             header.resizeSection(place, max(width(_(text)) for text in texts) + (24 if place == ROLE else 12))
         header.resizeSection(SHAPE, 52)
+        self.setMinimumSize(sum(map(header.sectionSize, (ROLE, KIND, MISSING, SHAPE))) + 130, 170)
         outline_ticks(self)
         self.clicked.connect(self._clicked)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -15,14 +15,13 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
-    QSplitter,
     QVBoxLayout,
     QWidget,
 )
 
 from benkar_app.paths import RESOURCES
 from benkar_app.plots.theme import DARK, blend
-from benkar_app.ui.appearance import preferences, theme
+from benkar_app.ui.appearance import theme
 
 STRETCH = None
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a tuple gives its share of the spare room
@@ -156,19 +155,3 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
-
-
-def split(name: str, *parts: tuple[QWidget, int], down: bool = False) -> QSplitter:
-    """The window remembers where a splitter with a `name` stands."""
-    splitter = QSplitter(Qt.Orientation.Vertical if down else Qt.Orientation.Horizontal, childrenCollapsible=False)
-    splitter.setObjectName(name)
-    splitter.setHandleWidth(6)
-    for place, (widget, size) in enumerate(parts):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(place, size // 100)
-    splitter.setSizes([size for _widget, size in parts])
-    if isinstance(stored := preferences().value(f"splitters/{name}"), QByteArray):
-        splitter.restoreState(stored)
-        splitter.setProperty("moved", True)  # by the user, on an earlier day
-    splitter.splitterMoved.connect(lambda *_where: splitter.setProperty("moved", True))
-    return splitter

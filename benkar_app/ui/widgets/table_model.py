@@ -21,7 +21,7 @@ from benkar_app.ui.appearance import theme
 Index = QModelIndex | QPersistentModelIndex
 # Plain numbers: `data` is called thousands of times for each repaint, and enums are slow to compare.
 DISPLAY, DECORATION, EDIT, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND = 0, 1, 2, 3, 7, 8, 9
-LEFT, _RIGHT = (
+_LEFT, _RIGHT = (
     int(side | Qt.AlignmentFlag.AlignVCenter) for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _BLOCK = 64
@@ -34,7 +34,7 @@ def header_text(source: Column) -> str:
     """A long header over short numbers would make its column needlessly wide. Its tooltip has it whole."""
     title = source.title if len(source.title) <= _LONGEST_HEADER else f"{source.title[:30]}… {source.title[-20:]}"
     spaces = [place for place, letter in enumerate(title) if letter == " "]
-    if len(title) <= 14 or not spaces or not source.format:
+    if len(title) <= 13 or not spaces or not source.format:
         return title
     middle = min(spaces, key=lambda place: abs(2 * place - len(title)))
     return f"{title[:middle]}\n{title[middle + 1 :]}"
@@ -82,7 +82,7 @@ class TableModel(QAbstractTableModel):
         if role == DISPLAY:
             return self.text(index.row(), index.column())
         if role == ALIGNMENT:
-            return _RIGHT if self.table.columns[index.column()].format else LEFT
+            return _RIGHT if self.table.columns[index.column()].is_figures else _LEFT
         if role == DECORATION and (source := self.table.columns[index.column()]).colours:
             line = self.lines[index.row()]
             colour = source.colours[line if source.index is None else source.index[line]]
@@ -103,10 +103,6 @@ class TableModel(QAbstractTableModel):
         if role == TOOLTIP:
             cut = len(source.title) > _LONGEST_HEADER and source.title not in source.tip
             return as_tooltip("\n".join(filter(None, (source.title * cut, source.tip))) or source.title)
-        return (
-            header_text(source)
-            if role == DISPLAY
-            else (_RIGHT if source.format else LEFT)
-            if role == ALIGNMENT
-            else None
-        )
+        if role == ALIGNMENT:
+            return _RIGHT if source.is_figures else _LEFT
+        return header_text(source) if role == DISPLAY else None

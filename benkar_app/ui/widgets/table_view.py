@@ -130,6 +130,10 @@ class TableView(QTableView):
         ends_in_prose = width > 270 and len(table.columns) < 6 and self.editTriggers() == _NO_EDITS
         wrapped, self._wraps = self._wraps, (ends_in_prose or self.wrapping is not None) and len(table) <= 200
         self.setWordWrap(self._wraps)
+        if self._wraps and table.columns and table.columns[0].colours:  # a long class name wraps too
+            self._set_width(0, min(self.columnWidth(0), 150))
+        if self._wraps and self.wrapping is None:
+            self._set_width(len(table.columns) - 1, 160)  # at the least
         self.horizontalHeader().setStretchLastSection(self._wraps and self.wrapping is None)
         if self.wrapping is not None and table.columns:
             self.horizontalHeader().setSectionResizeMode(self.wrapping, QHeaderView.ResizeMode.Stretch)
@@ -144,19 +148,18 @@ class TableView(QTableView):
 
     def _widen(self) -> None:
         """The widths come from a sample of the lines. Those that come into view may need more."""
+        if self._wraps:
+            return
         source, area = self.source, self.viewport().rect()
         top, left, right = max(0, self.rowAt(0)), max(0, self.columnAt(0)), self.columnAt(area.right())
         lines = range(
             top, min(len(source.lines), top + 1 + area.height() // self.verticalHeader().defaultSectionSize())
         )
         for place in range(left, right + 1 if right >= 0 else min(left + 40, len(source.table.columns))):
-            width, spare = (
-                self.columnWidth(place),
-                (area.width() - self.horizontalHeader().length()) * (not self._wraps),
-            )
+            width, spare = self.columnWidth(place), area.width() - self.horizontalHeader().length()
             room = self._room_for(place, [source.text(line, place) for line in lines])
             room = min(room, max(self.usual_width(place), width + spare))
-            if room > width == self._widths.get(place, width) and place != self.wrapping:
+            if room > width == self._widths.get(place, width):
                 self._set_width(place, room)
 
     def scrollContentsBy(self, across: int, down: int) -> None:
@@ -250,8 +253,9 @@ class TablePanel(QWidget):
         super().__init__()
         self.view, self.title, self.reading = TableView(session), label(size=1.15, bold=True), label(muted=not answers)
         self.copy_button = button(_("Copy table"), partial(self.view.copy, whole=True))
-        self.head = row(*((heading, None) if heading else ((self.title, 1),)), self.copy_button)
-        self.setLayout(column(self.head, self.reading, (self.view, 1)))
+        head = row((heading or self.title, 1), self.copy_button)
+        self.body = column(head, self.reading, (self.view, 1))
+        self.setLayout(self.body)
 
     def present(self, table: Table | None, current: bool = True) -> None:
         """An out-of-date table can be read, but not copied or linked to the data."""
