@@ -2,6 +2,7 @@
 
 import json
 import math
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ _MANIFEST_BYTES = 200_000_000
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, pa.ArrowException),
     *(LookupError, ValueError, TypeError, AttributeError, OverflowError),
+    *(tokenize.TokenError, SyntaxError),  # NumPy parses an array's header as Python
 )
 
 

@@ -70,5 +70,6 @@ def silhouettes(points: Floats, counts: Floats, partitions: list[Ints], wanted: 
         inside = totals[rows, own] / np.where(alone, 1, size[own] - 1)
         totals[rows, own] = np.inf
         outside = (totals / size).min(axis=1)
-        widths[:, column] = np.where(alone, 0, (outside - inside) / np.maximum(inside, outside))
+        further = np.maximum(inside, outside)  # 0 where a given partition parts equal rows into classes of their own
+        widths[:, column] = np.where(alone, 0, (outside - inside) / np.where(further > 0, further, 1))
     return widths

@@ -121,6 +121,15 @@ def test_a_pickle_is_never_loaded(saved):
         )
 
 
+@pytest.mark.parametrize("slip", [(b"}", b"("), (b"{", b"\n"), (b"'descr'", b"'descr ")])
+def test_a_damaged_array_header_gives_a_message(saved, slip):
+    def damage(_manifest, members):
+        members["arrays/0.npy"] = members["arrays/0.npy"].replace(*slip, 1)
+
+    with pytest.raises(InputError, match="is damaged"):
+        load_project(rewritten(saved, damage), Progress())
+
+
 def test_a_mangled_project_gives_a_result_or_a_message(saved):
     rng, original, outcomes = random.Random(0), saved.read_bytes(), []
 

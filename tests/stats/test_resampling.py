@@ -156,6 +156,13 @@ def test_the_scan_gives_each_number_of_classes_the_test_that_its_verdict_gets(ta
         assert tuple(alone.table("chance").loc[0, ["Observed", "Chance level", "p"]]) == expected
 
 
+def test_equal_rows_in_different_given_classes_have_a_silhouette_of_zero():
+    table = np.array([[1, 2, 1], [1, 2, 1], [1, 2, 2], [1, 2, 2], [5, 1, 3], [4, 1, 3]])
+    analysis = quick(table, columns=["Q1", "Q2"], partition="Q3", validate="classes")
+    expected = silhouette_score(analysis.row_coordinates, analysis.classes)
+    assert analysis.table("scan")["Silhouette"].tolist() == pytest.approx([expected], abs=1e-7)
+
+
 def test_mutual_information_equals_scikit_learns_and_knows_when_it_only_describes():
     table = ratings(0, 300)
     analysis = quick(table, information=[("Q1", "Q2"), ("Q3", "")], replicates=99)

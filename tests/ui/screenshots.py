@@ -49,6 +49,7 @@ def test_follow_the_tutorial(user):
         user.tick(name)
     user.press("Run")
     user.page("Compare analyses")
+    user.press("Check the stability")
     picture("compare")
 
 
