@@ -101,7 +101,11 @@ def _svm(analysis: Analysis) -> list[str]:
             "It recognises {facor:.1%} of unseen rows by their FACOR class and {dis:.1%} by their DIS class: a "
             "difference of {difference:+z.1f} points (95% interval {low:+z.1f} to {high:+z.1f})."
         ).format(facor=facor, dis=dis, difference=100 * (dis - facor), low=100 * low, high=100 * high)
-    if facor <= wording.largest_share(analysis):
+    if result.rows < 5 * analysis.k:
+        text = (
+            _("There are too few rows for a machine to learn from, so this says little about the classes.") + " " + text
+        )
+    elif facor <= wording.largest_share(analysis):
         text = _("No better than a guess.") + " " + text
     baseline = _("Always guessing the largest class would be right for {share:.1%}.")
     lines = [text, baseline.format(share=wording.largest_share(analysis))]
@@ -131,6 +135,11 @@ def _stability(analysis: Analysis) -> list[str]:
     stable = means >= THRESHOLDS[1]
     lead = _("Yes.") if stable.all() else _("Only in part.") if stable.any() else _("No class is clearly stable.")
     lines = [f"{lead} {said}.", *_too_few(result.distinct, analysis.k)]
+    if len(overlaps) >= 39:
+        agreement, confident = (each.percentile for each in result.share_intervals(analysis.benkar))
+        ends = [_("{low:.1%} to {high:.1%}").format(low=low, high=high) for low, high in (agreement, confident)]
+        ranges = _("95% intervals: agreement {first}; Karapistolis's confident share {second}.")
+        lines.append(ranges.format(first=ends[0], second=ends[1]))
     for code, absent in zip(analysis.class_codes, (overlaps == 0).sum(axis=0), strict=True):
         if absent:
             note = _("Resamples that drew no row of {name}, and count as no overlap: {count:,}.")
@@ -139,6 +148,12 @@ def _stability(analysis: Analysis) -> list[str]:
         note = _("Resamples analysed without a column or category that came out empty or constant: {count:,}.")
         lines.append(note.format(count=result.lost_columns))
     return lines
+
+
+def best_k(analysis: Analysis) -> int | None:
+    """Of those that beat chance, the one that leads it most."""
+    leads = {k: test.observed - test.mean for k, test in scan_tests(analysis).items() if test.significant}
+    return max(leads, key=leads.__getitem__, default=None)
 
 
 def _classes(analysis: Analysis) -> list[str]:
@@ -153,15 +168,12 @@ def _classes(analysis: Analysis) -> list[str]:
         text = _("These {k} classes have a silhouette of {value:.2f}. Other numbers of classes need BENKAR's own tree.")
         text = text.format(k=analysis.k, value=scan.silhouettes[0])
     if chance:
-        leads = [(test.observed - test.mean, -k) for k, test in scan_tests(analysis).items() if test.significant]
-        lead, k = max(leads, default=(0, 0))
-        text += " " + (
-            _("Where the result beats chance, it leads most with {k} classes ({lead:+.1f} points).").format(
-                k=-k, lead=100 * lead
-            )
-            if lead > 0
-            else _("The result does not beat chance with any number of classes.")
-        )
+        said = _("The result does not beat chance with any number of classes.")
+        if k := best_k(analysis):
+            test = scan_tests(analysis)[k]
+            said = _("Where the result beats chance, it leads most with {k} classes ({lead:+.1f} points).")
+            said = said.format(k=k, lead=100 * (test.observed - test.mean))
+        text += f" {said}"
     note = _("The silhouette is an estimate, from a random sample of {count:,} rows.")
     return [text, *filter(None, [wording.suggestion(analysis), note.format(count=scan.sampled) * bool(scan.sampled)])]
 

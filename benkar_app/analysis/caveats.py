@@ -4,11 +4,13 @@ import numpy as np
 
 from benkar_app.analysis import meaning
 from benkar_app.analysis.result import DESCRIBES, Analysis
-from benkar_app.analysis.suitability import better_method, constant_column, differ_in_level, measurement_as_categories
+from benkar_app.analysis.suitability import better_method, constant_column, level_share, measurement_as_categories
+from benkar_app.analysis.validation import verdict_test_at
 from benkar_app.analysis.wording import is_approximate, tone
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
 from benkar_app.i18n import _, ngettext
 from benkar_app.stats.association import adjusted_inertias
+from benkar_app.stats.benkar import SATISFACTORY
 
 
 def left_out(analysis: Analysis, most_columns: int = 60) -> list[str]:
@@ -26,6 +28,7 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most_columns: in
     groups |= {_("an answer is missing"): blank} if len(blank) >= 3 else {}
     aside = np.flatnonzero(clean.reason_of_row >= 0)
     lines = [_("Kept by a filter: {rule}").format(rule=rule) for rule in clean.dataset.filters]
+    lines += [_("Empty cells and dashes are read as zero.")] * (clean.selection.blanks == "zero")
     for reason, places in groups.items():
         rows = aside[np.isin(clean.reason_of_row[aside], places)]
         wording = ngettext(
@@ -35,7 +38,7 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most_columns: in
         lines.append(wording.format(count=len(rows), reason=reason, names=names))
     by_reason: dict[str, list[str]] = {}
     for name, reason in columns.items():
-        by_reason.setdefault(reason, []).append(name)
+        by_reason.setdefault(reason, []).append(clean.dataset.brief_title(name, 0))
     for reason, unused in by_reason.items():
         wording = "{names}: {reason}" if reason == _(DESCRIBES) else _("{names}: left out ({reason})")
         lines.append(wording.format(names=some(unused[:most_columns], len(unused)), reason=reason))
@@ -50,18 +53,39 @@ def advice(analysis: Analysis) -> list[str]:
     """Where the data seems to suit another method better, and other things that change how to read the result."""
     clean, settings = analysis.clean, analysis.settings
     better = better_method(clean, settings)
-    notes = [each[1] for each in (better or measurement_as_categories(clean), constant_column(clean, settings)) if each]
+    found = (better or measurement_as_categories(clean), constant_column(clean, settings), fewer_axes(analysis))
+    notes = [each[1] for each in found if each]
+    notes += ["" if better else ignored_level(analysis), two_classes(analysis), many_set_aside(clean)]
+    return list(filter(None, notes)) + approximation(analysis)
+
+
+def ignored_level(analysis: Analysis) -> str:
+    """For ratings in CA, where the rows' levels hold most of the variance, or may be why the result is poor."""
+    clean, test = analysis.clean, analysis.verdict_test
+    if analysis.settings.method != "ca" or analysis.is_contingency:
+        return ""
+    share, by_chance = level_share(clean), 1 / len(clean.columns)
+    text = _(
+        "CA compares profiles: someone who answers low throughout is classed with someone who answers high "
+        "throughout. Here that level holds {share:.0%} of the variance. PCA would let it shape the classes."
+    )
+    matters = share > 1.5 * by_chance and (share > 0.5 or (test and not test.significant))
+    return text.format(share=share) if matters else ""
+
+
+def two_classes(analysis: Analysis) -> str:
+    """Where the suggested number gives a doubtful result, and two would be satisfactory and further above chance."""
     test = analysis.verdict_test
-    of_ratings = settings.method == "ca" and not analysis.is_contingency and not better
-    if of_ratings and test and not test.significant and differ_in_level(clean):
-        notes.append(
-            _(
-                "These rows differ much in how high they answer overall, which CA leaves out. If that is what should "
-                "separate the classes, choose the method PCA."
-            )
-        )
-    notes += [fewer[1]] if (fewer := fewer_axes(analysis)) else []
-    return notes + list(filter(None, [many_set_aside(clean)])) + approximation(analysis)
+    if not test or analysis.settings.classes or analysis.k == 2 or tone(analysis) == "good":
+        return ""
+    two = verdict_test_at(analysis, 2)
+    if not two or not two.significant or two.observed < SATISFACTORY:
+        return ""
+    text = _(
+        "The suggestion is never under 3 classes, but 2 do better here: {share:.1%} of the rows belong clearly to "
+        "their class, against {chance:.1%} by chance."
+    )
+    return text.format(share=two.observed, chance=two.mean) * (two.observed - two.mean > test.observed - test.mean)
 
 
 def many_set_aside(clean: CleanTable) -> str:

@@ -10,13 +10,13 @@ from benkar_app.analysis.crossing import crossed
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.tables import SPECS
 from benkar_app.analysis.tables.glossary import tip
-from benkar_app.analysis.tables.model import SHARE, THREE, TWO, WHOLE, Table, minor, numbers, texts
+from benkar_app.analysis.tables.model import SHARE, THREE, TWO, Table, numbers, texts
 from benkar_app.analysis.validation import lacking
 from benkar_app.i18n import _, written
 from benkar_app.stats.stability import THRESHOLDS
 
 Analyses = Mapping[str, Analysis]  # by name
-_SAME_INERTIA, _SAME_STABILITY = 0.02, 0.1  # shares that differ by less are called alike
+_SAME_STABILITY = 0.1  # shares that differ by less are called alike
 
 
 def conclusion(analyses: Analyses) -> str:
@@ -38,13 +38,22 @@ def _is_counterpart(given: Analysis, tree: Analysis) -> bool:
 
 
 def _beside_tree(name: str, given: Analysis, other: str, tree: Analysis) -> str:
-    theirs, ours = given.benkar.between_share, tree.benkar.between_share
-    text = _("“{name}” separates the rows about as well as “{other}”:")
-    if abs(theirs - ours) >= _SAME_INERTIA:
-        better = _("“{name}” separates the rows better than “{other}”:")
-        text = better if theirs > ours else _("“{name}” separates the rows less well than “{other}”:")
-    shares = _("{theirs:.1%} of the inertia lies between its classes, against {ours:.1%}.")
-    return f"{text.format(name=name, other=other)} {shares.format(theirs=theirs, ours=ours)}"
+    """By three measures, since k-means is made to win on the first."""
+    measures = (
+        (_("Between / total"), given.benkar.between_share, tree.benkar.between_share, 0.02, SHARE),
+        (_("Clearly in a class"), given.benkar.verdict_share, tree.benkar.verdict_share, 0.05, SHARE),
+        (_("Silhouette"), _silhouette(given), _silhouette(tree), 0.02, THREE),
+    )
+    leads: dict[str, list[str]] = {}
+    for title, theirs, ours, margin, style in measures:
+        if abs(theirs - ours) >= margin:
+            high, low = map(style.text, sorted((theirs, ours), reverse=True))
+            figures = _("{title} ({high} against {low})").format(title=title, high=high, low=low)
+            leads.setdefault(name if theirs > ours else other, []).append(figures)
+    if not leads:
+        return _("“{name}” separates the rows about as well as “{other}”.").format(name=name, other=other)
+    said = [_("“{name}” leads on {what}.").format(name=each, what=", ".join(own)) for each, own in leads.items()]
+    return " ".join([_("The measures disagree.")] * (len(leads) > 1) + said)
 
 
 def _most_trusted(trees: Analyses) -> str:
@@ -98,7 +107,6 @@ def side_by_side(analyses: Analyses) -> Table:
     limit = _("The limit is the probability from which a row counts as clearly in its class.")
     columns = [
         texts(_("Analysis"), list(analyses)),
-        numbers(_("Classes"), [each.k for each in found], WHOLE),
         numbers(_("Clearly in a class"), [each.benkar.verdict_share for each in found], SHARE, tip=tip("clearly")),
         numbers(_("Limit"), edges, TWO, tip=limit),
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
@@ -110,9 +118,7 @@ def side_by_side(analyses: Analyses) -> Table:
     if not np.isnan(silhouettes := list(map(_silhouette, found))).any():
         columns.append(numbers(_("Silhouette"), silhouettes, THREE, tip=tip("silhouette")))
     lowest = [np.nan if each.jaccard is None else each.jaccard.min() for each in found]
-    columns += [minor(numbers(_("Lowest Jaccard"), lowest, THREE, tip=tip("jaccard")))] * any(
-        each.stability for each in found
-    )
+    columns += [numbers(_("Lowest Jaccard"), lowest, THREE, tip=tip("jaccard"))] * any(each.stability for each in found)
     fewer = _("Fewer variables give a higher share by chance alone, so compare each share with its own chance level.")
     draws = " / ".join(dict.fromkeys(written(len(test.surrogates), ",") for test in tests if test))
     drawn = _("A chance level and its p come from {count} random tables with no links.").format(count=draws)

@@ -15,6 +15,8 @@ from benkar_app.stats.association import adjusted_rand, chi_square, cramers_v
 from benkar_app.stats.benkar import cross_table
 from benkar_app.stats.chance import ALPHA
 
+_OVERLAP = 0.4  # the adjusted Rand index from which classes are worth pairing
+
 
 def _common_rows(first: Analysis, second: Analysis) -> tuple[Ints, Ints]:
     return np.intersect1d(first.clean.rows, second.clean.rows, assume_unique=True, return_indices=True)[1:]
@@ -34,7 +36,7 @@ def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
         "Adjusted Rand index: {index:z.3f} (1 for the same classes, 0 if they match no better than chance). Cramér's "
         "V: {link:.2f} (0 for unrelated classes, at most 1). Over the {count:,} rows in both."
     ).format(index=adjusted_rand(table), link=cramers_v(table), count=count)
-    reading = f"{_likeness(first, second, table)} {reading}{_strays(names[0], first, second, table)}" if count else ""
+    reading = f"{_likeness(names, first, second, table)} {reading}{_strays(first, second, table)}" if count else ""
     if first.is_weighted:  # back to the weights as given, which the other tables add up
         table, reading = table * first.row_weights.mean(), f"{reading} {_('Counts and shares are weighted.')}"
     table = np.vstack((table, table.sum(axis=0)))
@@ -45,11 +47,11 @@ def crossed(names: tuple[str, str], first: Analysis, second: Analysis) -> Table:
     return Table(_("Classes crossed"), reading or _("The two analyses have no row in common."), columns)
 
 
-def _likeness(first: Analysis, second: Analysis, table: Floats) -> str:
+def _likeness(names: tuple[str, str], first: Analysis, second: Analysis, table: Floats) -> str:
     """Classes built from the same variables are related by construction, and get no test."""
-    if (index := adjusted_rand(table)) >= 0.4:
+    if (index := adjusted_rand(table)) >= _OVERLAP:
         text = _("These are much the same classes.") if index >= 0.8 else _("These classes overlap in large part.")
-        return " ".join((text, *_pairing(table)))
+        return " ".join((text, *_pairing(names, table)))
     table = table[table.any(axis=1)][:, table.any(axis=0)]
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     if set(first.clean.columns) & set(second.clean.columns) or min(table.shape) < 2 or (expected < 5).mean() > 0.2:
@@ -69,28 +71,30 @@ def _counterparts(table: Floats) -> Ints:
     return np.where(matched.any(axis=1), matched.argmax(axis=1), -1)
 
 
-def _pairing(table: Floats) -> list[str]:
+def _pairing(names: tuple[str, str], table: Floats) -> list[str]:
     matches = _counterparts(table)
-    if len(table) > 12 or (matches == np.arange(len(table))).all():
+    if max(table.shape) > 12 or np.array_equal(matches, np.arange(table.shape[1])):
         return []
     pairs = ", ".join(f"K{mine + 1} → K{theirs + 1}" for mine, theirs in enumerate(matches) if theirs >= 0)
-    alone = ", ".join(f"K{mine + 1}" for mine in np.flatnonzero(matches < 0))
-    said = ((pairs, _("They match as {names}.")), (alone, _("Split or merged, with no counterpart: {names}.")))
-    return [text.format(names=names) for names, text in said if names]
+    said = [_("From “{first}” to “{second}”: {pairs}.").format(first=names[0], second=names[1], pairs=pairs)] * bool(
+        pairs
+    )
+    for name, alone in zip(
+        names, (np.flatnonzero(matches < 0), np.setdiff1d(range(table.shape[1]), matches)), strict=True
+    ):
+        codes = ", ".join(f"K{number + 1}" for number in alone)
+        said += [_("Only in “{name}”: {codes}.").format(name=name, codes=codes)] * bool(codes)
+    return said
 
 
-def _strays(name: str, first: Analysis, second: Analysis, table: Floats) -> str:
-    """The few rows that the second analysis parts from the rest of their class."""
-    if table.sum() - table.max(axis=1).sum() > 20:
-        return ""
+def _strays(first: Analysis, second: Analysis, table: Floats) -> str:
+    """The rows outside the classes that match, if they are few."""
     mine, theirs = _common_rows(first, second)
-    majority = np.where(2 * table.max(axis=1) > table.sum(axis=1), table.argmax(axis=1), -1)
-    expected = majority[first.classes[mine] - 1]
-    rows = mine[(expected >= 0) & (expected != second.classes[theirs] - 1)]
-    if not len(rows):
+    rows = mine[_counterparts(table)[first.classes[mine] - 1] != second.classes[theirs] - 1]
+    if not 0 < len(rows) <= 20 or adjusted_rand(table) < _OVERLAP:
         return ""
     names = ", ".join(first.clean.labels.take(rows).to_pylist())
-    return " " + _("Rows that do not go with most of their class in “{name}”: {names}.").format(name=name, names=names)
+    return " " + _("Rows outside the matching classes: {names}.").format(names=names)
 
 
 def rows_in_cell(first: Analysis, second: Analysis, line: int, column: int) -> Mask:

@@ -13,7 +13,7 @@ import numpy as np
 from benkar_app.analysis.result import Analysis, Hierarchy
 from benkar_app.arrays import Floats, Ints
 from benkar_app.data.cleaning import MAX_CATEGORIES
-from benkar_app.data.dataset import Variable, fold
+from benkar_app.data.dataset import Variable, category, fold
 from benkar_app.i18n import N_
 from benkar_app.stats import supplementary
 from benkar_app.stats.benkar import cross_table, group_means
@@ -108,7 +108,7 @@ def description(analysis: Analysis) -> Description:
     def add_categories(name: str, codes: Ints, levels: list[str], active: bool) -> None:
         table = cross_table(classes, codes + 1, (k, len(levels) + 1), counts)[:, 1:]
         used = np.flatnonzero(table.any(axis=0))
-        features.extend(f"{name}={levels[level]}" for level in used)
+        features.extend(category(name, levels[level]) for level in used)
         variables.extend([name] * len(used))
         parts.append((by_counts(table[:, used], mid_p=True), True, active))
 
@@ -149,10 +149,15 @@ def description(analysis: Analysis) -> Description:
     return Description(features, variables, is_share, is_active, departures)
 
 
+def brief_titles(analysis: Analysis) -> dict[str, str]:
+    return {
+        analysis.dataset.short_title(name): analysis.dataset.brief_title(name) for name in analysis.settings.roles()
+    }
+
+
 def brief_features(analysis: Analysis) -> list[str]:
-    """Those of the description, for a plot."""
-    dataset, found = analysis.dataset, description(analysis)
-    brief = {dataset.short_title(name): dataset.brief_title(name) for name in analysis.settings.roles()}
+    """Those of the description, without the openings of their batteries."""
+    brief, found = brief_titles(analysis), description(analysis)
     return [
         brief[title] + feature[len(title) :] for title, feature in zip(found.variables, found.features, strict=True)
     ]
@@ -215,7 +220,7 @@ def extras(analysis: Analysis) -> Extras:
         if variable.is_categorical:
             codes, levels = variable.categories[0][clean.rows], variable.categories[1]
             kind, part = CATEGORY, supplementary.categories(*cloud, codes, len(levels))
-            endings = [f"={level}" for level in levels]
+            endings = [category("", level) for level in levels]
             counts = np.bincount(codes + 1, analysis.respondents, len(levels) + 1)[1:].tolist()
         elif is_count(analysis, variable):
             kind, part = COLUMN, supplementary.column(*cloud, np.nan_to_num(values) * analysis.row_weights)
@@ -224,7 +229,7 @@ def extras(analysis: Analysis) -> Extras:
         else:
             continue
         names += [dataset.short_title(variable.name) + ending for ending in endings]
-        brief_names += [dataset.brief_title(variable.name, 32) + ending for ending in endings]
+        brief_names += [dataset.brief_title(variable.name, min(45, clean.room_on_map)) + ending for ending in endings]
         kinds += [kind] * len(endings)
         sizes += counts
         parts.append(part)

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benkar_app.analysis.meaning import NOTABLE, Description, described_classes, description, remembered
+from benkar_app.analysis.meaning import NOTABLE, Description, brief_titles, described_classes, description, remembered
 from benkar_app.analysis.result import Analysis
-from benkar_app.arrays import Floats
-from benkar_app.i18n import N_, _
+from benkar_app.i18n import N_, _, written
 from benkar_app.stats.description import by_means
 
 _PHRASES = {  # by (is a share, is above the average)
@@ -17,23 +16,24 @@ _PHRASES = {  # by (is a share, is above the average)
     (True, True): N_("more often {what}"),
     (True, False): N_("less often {what}"),
 }
-_LONG = 36  # letters, from which a variable's name is a question, and needs a line of its own
 
 
 class _Trait(NamedTuple):
     kind: tuple[bool, bool]  # a key of the phrases
     variable: str
     answers: list[str]  # none for a mean or a count
+    figure: str  # the class's own
 
     @property
     def short(self) -> str:
-        return f"{self.variable}={_(' or ').join(self.answers)}" if self.answers else self.variable
+        what = f"{self.variable}={_(' or ').join(self.answers)}" if self.answers else self.variable
+        return f"{what} ({self.figure})"
 
     @property
     def spelt_out(self) -> str:
-        quoted = _(" or ").join(_("“{text}”").format(text=answer) for answer in self.answers)
+        quoted = _(" or ").join(_("“{text}”").format(text=answer.strip("“”")) for answer in self.answers)
         what = _("{answers} for {question}").format(answers=quoted, question=self.variable) if quoted else self.variable
-        return _(_PHRASES[self.kind]).format(what=what)
+        return _(_PHRASES[self.kind]).format(what=f"{what} ({self.figure})")
 
 
 @remembered
@@ -47,12 +47,19 @@ def _leanings(analysis: Analysis) -> list[int | None]:
     return [int(line.argmax()) if line.max() >= NOTABLE else None for line in np.nan_to_num(np.hstack(found))]
 
 
-def _traits(found: Description, values: Floats, order: list[int], most: int) -> list[_Trait]:
+def _figure(value: float, is_share: bool) -> str:
+    if is_share:
+        return written(value, ".0%" if value >= 0.095 or not value else ".1%")
+    return written(value, f"z,.{np.clip(2 - np.floor(np.log10(abs(value) or 1)), 0, 6):.0f}f")  # three digits
+
+
+def _traits(found: Description, number: int, order: list[int], most: int, brief: dict[str, str]) -> list[_Trait]:
     """The first `most` variables in `order`, each told once.
 
     The answers that a class gives less often follow from those that it gives more often, so they give way to them.
     """
     places: dict[str, list[int]] = {}
+    values = found.departures.test_values[number]
     for place in order:
         places.setdefault(found.variables[place], []).append(place)
     told, rest = list(places.items())[:most], list(places.items())[most:]
@@ -61,9 +68,12 @@ def _traits(found: Description, values: Floats, order: list[int], most: int) -> 
     told += [pair for pair in rest if not found.is_share[pair[1][0]] and (values[pair[1][0]] > 0) not in sides][:1]
     traits = []
     for variable, own in told:
-        own = ([place for place in own if values[place] > 0] or own)[:3]
+        own = sorted(([place for place in own if values[place] > 0] or own)[:3])
         answers = [found.features[place][len(variable) + 1 :] for place in own if found.features[place] != variable]
-        traits.append(_Trait((bool(found.is_share[own[0]]), bool(values[own[0]] > 0)), variable, answers))
+        kind = (bool(found.is_share[own[0]]), bool(values[own[0]] > 0))
+        traits.append(
+            _Trait(kind, brief[variable], answers, _figure(found.departures.inside[number, own].sum(), kind[0]))
+        )
     return sorted(traits, key=lambda trait: list(_PHRASES).index(trait.kind))
 
 
@@ -78,6 +88,11 @@ def _clauses(traits: list[_Trait]) -> list[str]:
     return [_(_PHRASES[kind]).format(what=names) for kind, names in grouped.items() if names]
 
 
+def _is_phrase(name: str) -> bool:
+    """Whether it would run into its neighbours in a list."""
+    return len(name.split()) > 3 or len(name) > 36 or "," in name or "?" in name
+
+
 def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
@@ -86,17 +101,19 @@ def class_sentences(analysis: Analysis) -> list[str]:
     """For each class, its strongest test values: in a sentence or, where the names are long, a line for each."""
     found, classes, also = description(analysis), [], _("also {what}")
     limits = np.where(found.is_active, NOTABLE, supplementary_limit(analysis))
-    for values, leaning in zip(np.nan_to_num(found.departures.test_values), _leanings(analysis), strict=True):
+    brief = brief_titles(analysis)
+    for number, leaning in enumerate(_leanings(analysis)):
+        values = np.nan_to_num(found.departures.test_values[number])
         order = [place for place in np.argsort(-np.abs(values), kind="stable") if abs(values[place]) >= limits[place]]
         active, extra = (
-            _traits(found, values, [place for place in order if found.is_active[place] == role], most)
+            _traits(found, number, [place for place in order if found.is_active[place] == role], most, brief)
             for role, most in ((True, 5), (False, 3))
         )
-        leans = [found.features[leaning]] if leaning is not None and values[leaning] < NOTABLE else []
+        leans = [brief[found.variables[leaning]]] if leaning is not None and values[leaning] < NOTABLE else []
         classes.append(
-            (active, [_("high on {what} relative to its other answers").format(what=n) for n in leans], extra)
+            (active, [_("of its own answers, relatively high on {what}").format(what=n) for n in leans], extra)
         )
-    in_lines = any(len(trait.variable) > _LONG for active, _leans, extra in classes for trait in active + extra)
+    in_lines = any(_is_phrase(trait.variable) for active, _leans, extra in classes for trait in active + extra)
     sentences = []
     for active, leans, extra in classes:
         if in_lines and (active or leans or extra):

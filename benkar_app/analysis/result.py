@@ -68,7 +68,8 @@ class Factors:
 class Hierarchy:
     tree: Tree
     factors: Factors
-    statistics: dict[tuple[int, str, int], str] = field(default_factory=dict)  # the verdict's, by k, distance and bins
+    # By k, distance and bins: the statistic that the verdict tests, and its value.
+    cuts: dict[tuple[int, str, int], tuple[str, float]] = field(default_factory=dict)
 
     @cached_property
     def layout(self) -> Layout:

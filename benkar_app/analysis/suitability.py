@@ -6,6 +6,7 @@ from benkar_app.analysis.settings import Settings
 from benkar_app.arrays import Floats
 from benkar_app.data.cleaning import ALL_ZERO, CleanTable
 from benkar_app.data.roles import are_yes_or_no
+from benkar_app.data.scales import nominal_codes
 from benkar_app.data.units import are_far_apart, are_shares
 from benkar_app.i18n import _
 from benkar_app.stats.recipe import Method
@@ -59,10 +60,10 @@ def constant_column(table: CleanTable, settings: Settings) -> tuple[str, str] | 
     return None
 
 
-def differ_in_level(table: CleanTable) -> bool:
-    """Whether the rows' totals vary far more than unrelated answers would let them. CA does not see that."""
+def level_share(table: CleanTable) -> float:
+    """The share of the variance that lies in the rows' overall levels, which CA does not see. 1/p if none is linked."""
     values = table.values[:: 1 + len(table.values) // _SAMPLE]
-    return bool(values.sum(axis=1).var() > 1.5 * values.var(axis=0).sum())
+    return float(values.sum(axis=1).var() / values.shape[1] / (values.var(axis=0).sum() or 1))
 
 
 def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] | None:
@@ -86,4 +87,7 @@ def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] |
     two_codes = are_yes_or_no(variables) and all(each.levels[0] for each in variables)  # 0 and 1 may be counts
     if two_codes or (all(each.value_labels and each.is_categorical for each in variables) and not on_one_scale):
         return "mca", _("The numbers look like codes for categories. If they are, MCA suits them better.")
+    if coded := nominal_codes(variables):
+        text = _("“{column}” holds codes for categories, which CA takes for amounts. MCA suits them better.")
+        return "mca", text.format(column=min(coded, key=table.columns.index))
     return None

@@ -91,7 +91,7 @@ def check_classes(analysis: Analysis, progress: Progress) -> Check:
     counts = benkar.frequency * analysis.respondents.sum() / benkar.total
     result = scan(cloud, counts, results, analysis.settings.seed, progress)
     for k in result.ks.tolist() if grown else ():  # here, and not on the window's thread
-        _statistic(analysis, k)
+        _cut(analysis, k)
     return Check("classes", analysis.conditions("classes"), result)
 
 
@@ -200,21 +200,25 @@ def relations(analysis: Analysis) -> list[Relation]:
 
 
 def scan_tests(analysis: Analysis) -> dict[int, SurrogateTest]:
-    """The test that the verdict would give, for each k of the scan that has a chance level."""
-    scan, surrogates = analysis.scan, analysis.chance
-    if scan is None or surrogates is None:
-        return {}
-    shares = zip(scan.ks.tolist(), scan.of("verdict_share").tolist(), strict=True)
-    return {
-        k: SurrogateTest(share, surrogates.of(k, _statistic(analysis, k))) for k, share in shares if k in surrogates.ks
-    }
+    """For each k of the scan that has a chance level."""
+    ks = analysis.scan.ks.tolist() if analysis.scan else []
+    return {k: test for k in ks if (test := verdict_test_at(analysis, k))}
 
 
-def _statistic(analysis: Analysis, k: int) -> str:
+def verdict_test_at(analysis: Analysis, k: int) -> SurrogateTest | None:
+    """The test that the verdict would give with k classes."""
+    if (surrogates := analysis.chance) is None or k not in surrogates.ks:
+        return None
+    statistic, share = _cut(analysis, k)
+    return SurrogateTest(share, surrogates.of(k, statistic))
+
+
+def _cut(analysis: Analysis, k: int) -> tuple[str, float]:
     grown, key = _tree_of(analysis, "classes"), (k, analysis.settings.distance, analysis.settings.bins)
-    if key not in grown.statistics:
-        grown.statistics[key] = verdict_statistic(hierarchy.classify(analysis.space, grown.tree, k))
-    return grown.statistics[key]
+    if key not in grown.cuts:
+        benkar = hierarchy.classify(analysis.space, grown.tree, k)
+        grown.cuts[key] = verdict_statistic(benkar), benkar.verdict_share
+    return grown.cuts[key]
 
 
 def with_check(analysis: Analysis, check: Check) -> Analysis:

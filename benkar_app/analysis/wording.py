@@ -141,12 +141,13 @@ def labelings(analysis: Analysis) -> str:
 
 
 def suggestion(analysis: Analysis) -> str:
+    if not analysis.hierarchy or analysis.settings.classes or analysis.k == 2:
+        return ""
     text = _(
-        "The {k} classes were suggested by the tree alone: from 3 to 10 classes, that cut removes the largest share "
-        "of the remaining within-class inertia."
+        "The {k} classes were suggested by the tree alone: from 3 to {most} classes, that cut removes the largest "
+        "share of the remaining within-class inertia."
     )
-    suggested = analysis.hierarchy and analysis.settings.classes is None and analysis.k > 2
-    return text.format(k=analysis.k) if suggested else ""
+    return text.format(k=analysis.k, most=analysis.hierarchy.tree.most_suggested(analysis.respondents.sum()))
 
 
 def _only_links(analysis: Analysis) -> str:
@@ -199,7 +200,11 @@ def explanation(analysis: Analysis) -> list[str]:
         "{share:.1%} of the rows belong clearly to their class: they lie nearest to its centre, with a "
         "probability of at least {edge:.2f}. From 70% a classification is satisfactory; under 50% it is not."
     )
-    sentences = [share.format(share=benkar.verdict_share, edge=benkar.verdict_edge), chance_sentence(analysis)]
+    sentences = [
+        share.format(share=benkar.verdict_share, edge=benkar.verdict_edge),
+        chance_sentence(analysis),
+        independence(analysis),
+    ]
     agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
     if _is_lopsided(analysis):
         sentences.append(
@@ -216,7 +221,6 @@ def explanation(analysis: Analysis) -> list[str]:
     sentences.append(agreement.format(share=benkar.agreement))
     if analysis.settings.partition and benkar.agreement > 0.95:
         sentences[-1] += " " + _("Classes made by k-means always do, so for them this says nothing.")
-    sentences.append(independence(analysis))
     return [sentence for sentence in sentences if sentence]
 
 
@@ -226,7 +230,7 @@ def confident_share(analysis: Analysis) -> str:
     text = _("“Clearly in a class” is here the same as Karapistolis's confident share, {share:.1%}.")
     if round(benkar.confident_share, 3) != round(benkar.verdict_share, 3):
         text = _(
-            "Karapistolis's confident share counts from the last two bars, here from {edge:.2f}, and is {share:.1%}. "
+            "Karapistolis's confident share counts from the last two bars, here from {edge:.3f}, and is {share:.1%}. "
             "The verdict counts from {held:.2f}, since a limit outside 0.6 to 0.8 would be too lax or too strict."
         )
     return text.format(share=benkar.confident_share, edge=benkar.confident_edge, held=benkar.verdict_edge)

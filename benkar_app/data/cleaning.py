@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.data.cells import format_number
-from benkar_app.data.dataset import Dataset, RowUse, Variable
+from benkar_app.data.dataset import Dataset, RowUse, Variable, category
 from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError
 from benkar_app.i18n import N_, _
@@ -83,14 +83,24 @@ class CleanTable:
 
     @property
     def brief_features(self) -> list[str]:
-        """For a map, which many whole questions would bury."""
+        return self._features_called(list(map(self.dataset.brief_title, self.columns)))
+
+    @cached_property
+    def room_on_map(self) -> int:
+        """The letters that a title may have. Many whole questions would bury a map, and then all go by name."""
         many = (sum(map(len, self.categories)) or len(self.columns)) > 12
-        return self._features_called([self.dataset.brief_title(name, 32 if many else 80) for name in self.columns])
+        return (
+            0 if many and max(len(self.dataset.brief_title(name)) for name in self.columns) > 45 else 45 if many else 80
+        )
+
+    @property
+    def mapped_features(self) -> list[str]:
+        return self._features_called([self.dataset.brief_title(name, self.room_on_map) for name in self.columns])
 
     def _features_called(self, titles: list[str]) -> list[str]:
         if not self.categories:
             return titles
-        return [f"{name}={level}" for name, levels in zip(titles, self.categories, strict=True) for level in levels]
+        return [category(name, level) for name, levels in zip(titles, self.categories, strict=True) for level in levels]
 
 
 def row_name(dataset: Dataset, label: str, row: int) -> str:
@@ -168,7 +178,9 @@ class _Ledger:
 
     def summary(self) -> str:
         counts = np.bincount(self.of_row + 1, minlength=len(self.causes) + 1)[1:]
-        return _("; ").join(f"{_said(self.causes)[place]} ({counts[place]})" for place in np.argsort(-counts)[:3])
+        return _("; ").join(f"{_said(self.causes)[place]} ({counts[place]})" for place in np.argsort(-counts)[:3]) + (
+            _("; ") + "…"
+        ) * (len(counts) > 3)
 
 
 def clean(dataset: Dataset, selection: Selection) -> CleanTable:
@@ -307,6 +319,8 @@ def _need_columns(variables: Sequence[Variable], dataset: Dataset, dropped: dict
 def _need_rows(count: int, ledger: _Ledger) -> None:
     if count < 2:
         message = _("The analysis needs at least two rows, and has {count}.").format(count=count)
-        if ledger.causes:
+        if not count and sum(cause == NO_VALUE for cause, _column in ledger.causes) > 3:
+            message = _("Every row has a blank, such as an empty cell or a dash, so none is left to analyse.")
+        elif ledger.causes:
             message += " " + _("Set aside: {what}.").format(what=ledger.summary())
         raise InputError(message, "few-rows")

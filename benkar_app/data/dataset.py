@@ -45,6 +45,11 @@ def fold(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def category(variable: str, level: str) -> str:
+    """Such as Sex=Male. A level like <12 is quoted, since =<12 would read as another limit."""
+    return f"{variable}=“{level}”" if level.startswith(tuple("<>=≤≥")) else f"{variable}={level}"
+
+
 def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """Empty names become V1, V2… by position, and repeated ones get (2), (3)…"""
     names = [" ".join(name.split()) or f"V{position}" for position, name in enumerate(names, 1)]
@@ -237,14 +242,14 @@ class Dataset:
         pairs = zip(long.items(), without_stems(list(long.values())), strict=True)
         return {name: ending for (name, whole), ending in pairs if ending != whole}
 
-    def begins_like_others(self, name: str) -> bool:
-        return name in self._endings
+    def stemless_title(self, name: str) -> str | None:
+        """Without the opening of its battery, if it belongs to one."""
+        variable, ending = self[name], self._endings.get(name)
+        return ending and (f"{variable.marked(name)}: {ending}" if variable.label else variable.marked(ending))
 
     def brief_title(self, name: str, most: int = 80) -> str:
-        """For a plot: without the opening of its battery or, if it still has over `most` letters, without its label."""
-        variable, title = self[name], self.short_title(name)
-        if ending := self._endings.get(name):
-            title = f"{variable.marked(name)}: {ending}" if variable.label else variable.marked(ending)
+        """For a plot or a sentence. If it has over `most` letters even so, its label is left off."""
+        variable, title = self[name], self.stemless_title(name) or self.short_title(name)
         return variable.marked(name) if variable.label and len(title) > most else title
 
     @cached_property

@@ -24,11 +24,7 @@ def numbering_columns(dataset: Dataset) -> set[str]:
             continue
         if not np.isfinite(variable.levels).all():
             continue
-        if (
-            len(variable.levels) < 0.5 * (len(dataset) - variable.missing_count)
-            and not first
-            and not variable.is_called(_YEAR)
-        ):
+        if len(variable.levels) < 0.5 * (len(dataset) - variable.missing_count) and not first:
             continue
         numbers = variable.numbers[rows & ~np.isnan(variable.numbers)]
         if len(numbers) and _is_named_number(variable, numbers, first):
@@ -39,12 +35,18 @@ def numbering_columns(dataset: Dataset) -> set[str]:
     return named | (running if 2 * len(running) <= len(numeric) else set())
 
 
+def is_year(variable: Variable) -> bool:
+    if not (variable.kind == "number" and variable.is_called(_YEAR) and len(variable.levels)):
+        return False
+    return bool(variable.levels[0] >= 1800 and variable.levels[-1] <= 2100)
+
+
 def _is_named_number(variable: Variable, numbers: np.ndarray, first: bool) -> bool:
     distinct = len(variable.levels) >= len(numbers)
     if variable.is_called(ID):
         return first or len(variable.levels) >= 0.9 * len(numbers)
     if variable.is_called(_YEAR):
-        return bool(numbers.min() >= 1800 and numbers.max() <= 2100)
+        return is_year(variable) and len(variable.levels) >= 0.9 * len(numbers)
     bands = first and variable.is_called(BACKGROUND) and bool((np.diff(numbers) > 0).all())
     return distinct and (bands or variable.is_called(_ID_IF_DISTINCT))
 

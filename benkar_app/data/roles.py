@@ -9,9 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from benkar_app.data.dataset import BACKGROUND, Dataset, Variable, fold
-from benkar_app.data.identifiers import ID, label_column, numbering_columns
-from benkar_app.data.scales import labelled_answers, rating_scale
+from benkar_app.data.dataset import BACKGROUND, Dataset, Variable
+from benkar_app.data.identifiers import ID, is_year, label_column, numbering_columns
+from benkar_app.data.scales import labelled_answers, nominal_codes, rating_scale
 from benkar_app.data.totals import total_columns
 from benkar_app.data.units import rates_among_counts
 from benkar_app.i18n import N_
@@ -19,12 +19,14 @@ from benkar_app.i18n import N_
 Role = Literal["label", "active", "supplementary", "weight", "partition", "ignored"]
 
 _DATE = re.compile(r"(.* )?(date|timestamp|ημερομηνια|χρονικη σημανση)( .*)?")
-_WEIGHT = re.compile(r"(.* )?(weights?|wt|wgt|βαροσ|σταθμιση|σταθμισησ)( (final|\d+))?")
+_WEIGHT = re.compile(r"(.* )?(weights?|wt|wgt|βαροσ|σταθμιση|σταθμισησ)( (final|variable|factor|\d+))?")
+_WEIGHT_IF_NEAR_ONE = re.compile(r"wt\w*|\w*(wt|wgh?t|weight)\w*")  # such as wtssall, pspwght and dweight
 _BOOKKEEPING = re.compile(r"(filter|finished|progress)( \d+)?|duration in seconds")
 _CLASSES = re.compile(r"(facor|dis|qcl|clu\d*|clusters?|k ?means|segment|κλαση|συσταδα)( \d+)?")
 _PROBABILITY = re.compile(r"(probability|πιθανοτητα)( \d+)?")
 _PERSONAL = re.compile(r"(profession|job|employment|income|απασχοληση|εισοδημα)( (group|band|status))?|age \w{1,5}")
 _DESIGN = re.compile(r"subject|participant|interviewer|group|block|batch|wave|index|ομαδα|κυμα|ερευνητησ")
+_CATEGORIES = N_("it holds categories, not numbers")
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,12 @@ def _by_kind(variable: Variable, numbering: set[str], categorical: bool) -> Gues
         return Guess("ignored", N_("it holds dates or times"))
     if variable.name in numbering:
         return Guess("ignored", N_("it only numbers the rows"))
+    if is_year(variable):
+        return Guess("supplementary", N_("it is a year, and not an answer"))
     if variable.kind == "text":
         return Guess("ignored", N_("it holds free text"))
     if variable.kind == "category" and not categorical:
-        return Guess("supplementary", N_("it holds categories, not numbers"))
+        return Guess("supplementary", _CATEGORIES)
     return None
 
 
@@ -80,8 +84,7 @@ class _Candidates:
         few = [each for each in self.variables if each.kind == "category" or each.has_few_levels]
         self.questions = len(few) - sum(map(_is_demographic, few)) if categorical else 0
         self.groupings: set[bytes] = set()
-        measured = sum(not each.has_few_levels and not each.is_called(_WEIGHT) for each in numeric)
-        self.nominal = own_answers(numeric) if measured >= 2 and not scale else set()
+        self.nominal = nominal_codes([each for each in numeric if not _is_demographic(each) and not _may_weigh(each)])
 
     def no_answers(self, variable: Variable) -> Guess | None:
         if variable.name in self.totals:
@@ -92,7 +95,7 @@ class _Candidates:
             return Guess("ignored", N_("a program added it, and it holds no answers"))
         if variable.is_called(_CLASSES) and variable.is_whole:
             return Guess("ignored", N_("it looks like classes, which only the role Partition uses"), "partition")
-        if variable.is_called(_WEIGHT) and _is_weight(variable, self.variables + self.worded):
+        if _may_weigh(variable) and _is_weight(variable, self.variables + self.worded):
             return Guess("ignored", N_("it looks like a survey weight, which only the role Weight applies"), "weight")
         if _is_constant(variable) and self.varying >= 2:
             return Guess("ignored", N_("it has the same value in every row"))
@@ -124,7 +127,7 @@ class _Candidates:
             return N_("it has decimals, and the other columns are counts")
         coded = variable.is_called(BACKGROUND) and variable.has_few_levels and _has_few_codes(variable, 10)
         if variable.as_categories or coded or variable.name in self.nominal or _has_other_answers(variable, self.steps):
-            return N_("it holds categories, not numbers")
+            return _CATEGORIES
         return ""
 
 
@@ -174,20 +177,11 @@ def _repeats(variable: Variable, groupings: set[bytes]) -> bool:
     return repeated
 
 
-def own_answers(variables: Sequence[Variable]) -> set[str]:
-    """Those whose every code has a label, in words that no battery of questions shares."""
-    coded = [each for each in variables if each.value_labels and each.is_categorical]
-    words = {each.name: frozenset(fold(each.value_labels[code]) for code in labelled_answers(each)) for each in coded}
-    users = Counter(word for own in words.values() for word in own)
-    return {name for name, own in words.items() if 2 * sum(users[word] >= 3 for word in own) <= len(own)}
-
-
 def are_codes(variables: Sequence[Variable]) -> bool:
-    """Whether they are labelled codes on no common scale: yes and no, or answers unlike in words and number."""
+    """Whether they are all labelled codes, and no ratings."""
     if not all(each.is_categorical and each.value_labels for each in variables):
         return False
-    sizes = {len(labelled_answers(each)) for each in variables}
-    return are_yes_or_no(variables) or (len(sizes) > 1 and len(own_answers(variables)) == len(variables))
+    return are_yes_or_no(variables) or 0 < len(nominal_codes(variables)) == len(variables)
 
 
 def are_yes_or_no(variables: Sequence[Variable]) -> bool:
@@ -198,9 +192,15 @@ def answers_are_words(dataset: Dataset) -> bool:
     """Whether the numbers are too few to analyse, or are outnumbered by questions that share a scale of words."""
     guesses = guess_roles(dataset, False)
     worded = [each for each in dataset.variables if each.kind == "category" and guesses[each.name].role != "label"]
+    coded = sum(guess.reason == _CATEGORIES and dataset[name].kind == "number" for name, guess in guesses.items())
     numeric = sum(guess.role == "active" for guess in guesses.values())
     users = Counter(answer for each in worded for answer in each.categories[1][:20])
-    return numeric < 2 <= len(worded) or max(users.values(), default=0) > max(2, numeric)
+    return numeric < 2 <= len(worded) + coded or max(users.values(), default=0) > max(2, numeric)
+
+
+def _may_weigh(variable: Variable) -> bool:
+    loosely = variable.kind == "number" and variable.is_called(_WEIGHT_IF_NEAR_ONE) and not variable.is_whole
+    return variable.is_called(_WEIGHT) or (loosely and 0.8 < np.nanmean(variable.numbers[:10_000].clip(0, 1e9)) < 1.25)
 
 
 def _is_weight(variable: Variable, others: Sequence[Variable]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benkar_app.data.dataset import Variable
+from benkar_app.data.dataset import Variable, fold
 
 _LONGEST = 20  # Greek school marks
 _SAMPLE = 5000
@@ -68,6 +68,23 @@ def rating_scale(variables: Sequence[Variable]) -> Scale | None:
 
 def labelled_answers(variable: Variable) -> frozenset[float]:
     return frozenset(variable.value_labels) - {*variable.missing_codes, *_CODES[2:]}
+
+
+def nominal_codes(variables: Sequence[Variable]) -> set[str]:
+    """Those whose every code has a label, and that are no ratings like the others.
+
+    Ratings share their words with a battery or, if each is worded in its own way, their number of steps with most.
+    """
+    coded = [each for each in variables if each.value_labels and each.is_categorical]
+    words = {each.name: {fold(each.value_labels[code]) for code in labelled_answers(each)} for each in coded}
+    users = Counter(word for own in words.values() for word in own)
+    steps = Counter(len(words.get(each.name) or each.levels) for each in variables)
+    usual = {count for count, sharing in steps.items() if count >= 4 and 3 * sharing >= 2 * len(variables)}
+    return {
+        name
+        for name, own in words.items()
+        if 2 * sum(users[word] >= 3 for word in own) <= len(own) and len(own) not in usual
+    }
 
 
 def _beyond_labels(variable: Variable) -> list[float]:

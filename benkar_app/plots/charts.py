@@ -62,7 +62,7 @@ class Chart(Canvas):
         )
         plot.vb.setYRange(-0.6, max(len(values), 5) - 0.4, padding=0)
         if not self.isWindow():  # a figure for a report has its size already
-            self.setMinimumHeight(max(130, 46 + 14 * len(values)))
+            self.setMinimumHeight(max(130, 40 + 12 * len(values)))
         _leave_room(plot.vb, top or values.max() or 1, max(map(text_width, texts)) + 8, upright=False)
         return plot
 
@@ -214,7 +214,7 @@ class Contributions(Chart):
         (axis, flipped), columns, names = (
             self.options or (0, False),
             self.analysis.space.columns,
-            self.analysis.clean.brief_features,
+            self.analysis.clean.mapped_features,
         )
         order = np.argsort(-columns.contributions[:, axis], kind="stable")[:8]
         shares, positive = columns.contributions[order, axis], (columns.coordinates[order, axis] > 0) != flipped

@@ -54,7 +54,7 @@ class _CheckChart(Chart):
             ],
         )
         every = np.concatenate((*dots, marks))
-        margin = 0.1 * np.ptp(every) if np.ptp(every) > 1e-9 else 0.05
+        margin = max(0.1 * np.ptp(every), 0.025 - np.ptp(every) / 2)  # wide enough for two ticks
         plot.vb.setRange(
             xRange=(every.min() - margin, every.max() + margin), yRange=(-0.7, len(names) - 0.35), padding=0
         )
@@ -102,7 +102,7 @@ class LearningChart(_CheckChart):
         means = result.means[: len(names)].tolist()
         plot = self.add_plot(
             _("Accuracy"),
-            [("d", self.theme.accent, _("Mean"))] + [("o", self.theme.muted, _("Run"))] * bool(len(runs[0])),
+            [("d", self.theme.accent, _("Mean"))] + [("o", self.theme.muted, _("Each run"))] * bool(len(runs[0])),
         )
         plot.getAxis("bottom").percent = True
         self.strips(plot, names, runs, means, [percent(mean) for mean in means])

@@ -21,6 +21,7 @@ _FAR = [(side * across, down) for across in range(1, 8) for side in (1, -1) for 
 AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(_FAR, key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
 CLOSE_BY = AROUND[:36]
 _AIR = np.array([-8, -2, 8, 2])  # around a point, in pixels
+_SPACE = np.array([-5, 0, 5, 0])  # beside a label, so that two do not read as one
 _DOTS = 9  # the points at which a line is tested
 _STEP = 22  # pixels, sideways
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
@@ -116,11 +117,11 @@ class Labels(pg.GraphicsWidget):
             others = marks[np.abs(ends[:, 0] - (x, y)).max(axis=1) > 1] + _AIR
             over = led & _meet(dots.reshape(-1, 4), others - _AIR).reshape(-1, _DOTS).any(axis=1)
             beside = _meet(boxes, others) & label.leads & (self._radius > 1)
-            faults = 4 * crossing + 2 * (beside & led) + (beside | over)
+            faults = 2 * crossing + 4 * (beside & led) + (beside | over)
             free &= (faults < 2) | label.insists
             if free.any():
                 box = boxes[place := np.where(free, faults, 9).argmin()]
-                taken = np.vstack((taken, box))
+                taken = np.vstack((taken, box + _SPACE * (len(label.places) > 1)))
                 if led[place]:
                     trails = np.vstack((trails, dots[place]))
                 yield QRectF(QPointF(*box[:2]), QPointF(*box[2:])), text, label

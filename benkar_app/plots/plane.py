@@ -158,7 +158,8 @@ class Plane(Canvas):
         if self._shows_columns:
             yield "t1", theme.text, _("Column")
         if options.supplementary and len(self.map.extras):
-            yield "s", theme.background, _("Supplementary")
+            crowded = len(self.map.rows) > _MOST_NAMES and not self.map.extra_stands_out.all()
+            yield "s", theme.background, _("Supplementary (named if off centre)") if crowded else _("Supplementary")
 
     def reset_view(self) -> None:
         points = np.vstack([(part.min(axis=0), part.max(axis=0)) for part in self._parts if len(part)])
@@ -242,7 +243,7 @@ class Plane(Canvas):
         yield from labels[first:]
 
     def _column_labels(self) -> Iterator[tuple[float, Label]]:
-        found, names = self.map, self.analysis.clean.brief_features
+        found, names = self.map, self.analysis.clean.mapped_features
         shown = np.arange(len(names) * self._shows_columns)
         for place in geometry.worth_naming(found.column_merits, self.options.labels, shown, 80):
             x, y = found.columns[place]

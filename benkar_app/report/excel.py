@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -188,7 +189,7 @@ def _write_table(book: _Book, table: Table, titled: bool = True) -> list[str]:
             names.append(sheet.title)
             sides = []
             for place, column in enumerate(part.columns, 1):
-                shown = [column.title, *column.shown(sample)]
+                shown = [column.title, *replace(column, brief=()).shown(sample)]
                 longest, in_lines = max(map(len, shown)), any("\n" in text for text in shown)
                 sides.append(_NUMBER if column.format else _WRAPPED if longest > 100 or in_lines else _TEXT)
                 sheet.column_dimensions[get_column_letter(place)].width = min(100, max(8, 1.1 * longest + 3))

@@ -17,14 +17,18 @@ _MOST_LINES, _MOST_COLUMNS = 100, 24  # a larger table belongs in the workbook
 _LINE, _PADDING = 104, 2.5  # the letters across a page, and those that a cell's margins take
 _FULL_LINE = 112  # with no air to spare
 _BOLD = 1.25  # how much wider a header's letters are
-_CLASSES = ("classes", "dendrogram", "portraits", "profiles", "averages", "probabilities", "crossing")
-_ABRIDGED = {"columns", "rows", "supplementary", "intervals"}  # their first columns say enough
-_SHORT = {"chance", "svm", "svm_classes", "stability", "intervals", "scan", "information"}
+_CLASSES = ("classes", "dendrogram", "portraits", "profiles", "averages", "probabilities")
+_ABRIDGED = {"columns", "rows", "supplementary"}  # their first columns say enough
+_SHORT = {"chance", "svm", "svm_classes", "stability", "scan", "information"}
 
 
 def _breadth(word: str) -> float:
-    """In letters. Greek ones and capitals are wider."""
-    return len(word) * (1 if word.isascii() else 1.12) + 0.4 * sum(map(str.isupper, word))
+    """In letters. Greek ones, capitals and digits are wider."""
+    return (
+        len(word) * (1 if word.isascii() else 1.12)
+        + 0.4 * sum(map(str.isupper, word))
+        + 0.1 * sum(map(str.isdigit, word))
+    )
 
 
 @dataclass(frozen=True)
@@ -123,7 +127,7 @@ class _Outline:
         yield from _headed(_("Compared with the other analyses"), self.comparison())
         few_rows = len(analysis.unit_of_row) <= _MOST_LINES and analysis.is_contingency
         by_row = ["data"] * (few_rows and len(analysis.clean.columns) < 16) + ["assignments"] * few_rows
-        yield from _headed(_("The classes"), self.show(*_CLASSES, *by_row))
+        yield from _headed(_("The classes"), self.show(*_CLASSES, *["crossing"] * (analysis.agreement < 1), *by_row))
         others = comparing.of_the_others(self.report.name, self.report.compared)
         yield from _headed(_("The classes of the other analyses"), *map(self.table, others))
         aids = ["columns", *["rows", "supplementary"] * few_rows]
@@ -172,7 +176,9 @@ class _Outline:
         lines = slice(0, _MOST_LINES)
         filled = [each for each in table.columns if any(cell is not None for cell in each.take(lines))]
         columns = [each for each in filled or table.columns if not each.minor][: 10 if abridged else _MOST_COLUMNS]
-        cells = [[xml_safe(text) for text in (column.title, *column.shown(lines))] for column in columns]
+        cells = [
+            [xml_safe(text) for text in (column.heading or column.title, *column.shown(lines))] for column in columns
+        ]
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
         grid = Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
         parts = [grid.abridged()] if abridged else list(grid.parts())

@@ -75,27 +75,19 @@ def _pages(items: list[Block]) -> bytes:
     )
     writer.setCreator("BENKAR")
     width, height = writer.width(), writer.height() - _FOOTER
-    painter, page, y = QPainter(writer), 1, 0.0
+    painter, page = QPainter(writer), 0
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
     try:
-        for group in _paged(
-            _kept_together(items), lambda group: _document(group, writer, width).size().height(), height
-        ):
-            if not group:  # the page is full
-                y = height
-                continue
-            document = _document(group, writer, width)
-            tall = document.size().height()
-            if tall > height:  # even a few lines are longer than a page, so Qt breaks them where it must
+        for document, y in _placed(_kept_together(items), partial(_document, writer=writer, width=width), height):
+            if document.size().height() > height:  # even a few lines fill a page, so Qt breaks them where it must
                 document.setPageSize(QSizeF(width, height))
             for part in range(document.pageCount()):
-                if y and y + tall > height:
+                if not y:
+                    if page:
+                        writer.newPage()
+                    page += 1
                     _number_page(painter, page, width, height)
-                    writer.newPage()
-                    page, y = page + 1, 0.0
                 _draw(painter, document, QRectF(0, part * height, width, height), y)
-                y += min(tall, height)
-        _number_page(painter, page, width, height)
     finally:
         painter.end()
     return bytes(output.data().data())
@@ -111,26 +103,30 @@ def _kept_together(items: list[Block]) -> list[list[Block]]:
     return [group for group in groups if group]
 
 
-def _paged(groups: list[list[Block]], tall: Callable[[list[Block]], float], height: float) -> Iterator[list[Block]]:
-    """With each long table cut between lines where a page ends. Qt would cut through a line that wraps."""
+def _placed(
+    groups: list[list[Block]], lay_out: Callable[[list[Block]], QTextDocument], height: float
+) -> Iterator[tuple[QTextDocument, float]]:
+    """Each with how far down its page it begins. A long table is cut between lines: Qt would cut one that wraps."""
     waiting, y = deque(groups), 0.0
     while waiting:
-        group = waiting.popleft()
+        document = lay_out(group := waiting.popleft())
         place, grid = next(((place, each) for place, each in enumerate(group) if isinstance(each, Grid)), (0, None))
-        needed = tall(group)
+        needed = document.size().height()
         if grid and y + needed > height and (len(grid.cells) > 16 or needed > height):
             counts = range(_FEWEST, len(grid.cells) - 2)
-            fitting = bisect(counts, height - y, key=lambda count: tall([*group[:place], grid.halves(count)[0]]))
+            fitting = bisect(
+                counts, height - y, key=lambda count: lay_out([*group[:place], grid.halves(count)[0]]).size().height()
+            )
             if fitting:
                 first, rest = grid.halves(counts[fitting - 1])
-                yield [*group[:place], first]
+                yield lay_out([*group[:place], first]), y
             if fitting or y:
                 waiting.appendleft([rest, *group[place + 1 :]] if fitting else group)
-                yield []
                 y = 0.0
                 continue
-        yield group
-        y = min(height, needed) + (y if y + needed <= height else 0)
+        y = y if y + needed <= height else 0.0
+        yield document, y
+        y += needed
 
 
 def _document(group: list[Block], writer: QPdfWriter, width: int) -> QTextDocument:
@@ -174,7 +170,7 @@ def _table(grid: Grid) -> str:
             side = "right" if grid.numeric[place] else "left"
             style = "font-weight: bold;" if not number else "white-space: nowrap;" * grid.numeric[place]
             style += "padding-left: 12px" * (side == "left" and place > 0)
-            cells.append(f'<td align="{side}" width="{width:.0%}" style="{style}">{content}</td>')
+            cells.append(f'<td align="{side}" width="{width:.1%}" style="{style}">{content}</td>')
         shade = "#DCE6F1" if not number else "#F4F6F8" if number % 2 == 0 else "#FFFFFF"
         rows.append(f'<tr bgcolor="{shade}">{"".join(cells)}</tr>')
     opening = '<table width="100%" cellspacing="0" cellpadding="3" style="font-size: 11px">'

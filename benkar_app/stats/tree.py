@@ -55,9 +55,12 @@ class Tree:
     def classes_at(self, level: float) -> int:
         return 1 + int(len(self.levels) - np.searchsorted(self.levels, level, side="right"))
 
+    def most_suggested(self, rows: float) -> int:
+        return min(10, round(rows / 2), self.max_classes)
+
     def suggested_classes(self, rows: float) -> int:
         """The k in 3…10 with the smallest W(k)/W(k−1), and at most half the rows, as in FactoMineR's HCPC."""
-        highest = min(10, round(rows / 2), self.max_classes)
+        highest = self.most_suggested(rows)
         if highest < 3:
             return 2
         return 3 + int(np.argmin(self.within[2:highest] / self.within[1 : highest - 1]))

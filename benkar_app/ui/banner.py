@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from benkar_app.analysis.caveats import fewer_axes, many_set_aside
+from benkar_app.analysis.caveats import fewer_axes, ignored_level, many_set_aside, two_classes
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.suitability import better_method, constant_column, measurement_as_categories
 from benkar_app.analysis.validation import check_stability
@@ -95,11 +96,23 @@ class Banner(QFrame):
             "weight": (_("“{column}” looks like a survey weight, and is not applied."), _("Weight by it")),
             "partition": (_("“{column}” looks like a set of classes made elsewhere."), _("Evaluate them")),
         }
-        for name, guess in guess_roles(session.dataset, settings.method == "mca").items():
+        guesses = guess_roles(session.dataset, settings.method == "mca")
+        for name, guess in guesses.items():
             evaluated = any(plan.settings.partition == name for plan in session.study.plans)
             if guess.perhaps and name not in roles and guess.perhaps not in roles.values() and not evaluated:
                 text, action = wording[guess.perhaps]
                 yield text.format(column=name), {action: partial(self._give, name, guess.perhaps)}
+        twin = next(
+            (each for each in session.study.plans if each is not session.plan and each.settings == settings), None
+        )
+        others = [name for name, guess in guesses.items() if guess.role == "active" and name not in roles]
+        if twin and not session.shown and len(others) > 1:
+            text = _("This is a copy of “{name}”. Change its settings, or take the questions that it leaves out.")
+            other_half = replace(settings, columns=tuple(others))
+            remedies = {
+                _("Use the other {count}").format(count=len(others)): partial(session.use, other_half, _("Role"))
+            }
+            yield text.format(name=twin.name), remedies
         if analysis := session.analysis:
             yield from self._next_steps(analysis, session.table)
 
@@ -114,10 +127,14 @@ class Banner(QFrame):
             yield text, {_("Use 999 tables"): partial(session.configure, surrogates=999)}
         if not analysis.stability and not session.is_checking("stability") and (text := few_rows(analysis)):
             yield text, {_("Check the stability"): partial(session.check, "stability", check_stability)}
+        if text := ignored_level(analysis):
+            yield text, {_("Use {method}").format(method="PCA"): partial(self._use, "pca")}
         if fewer := fewer_axes(analysis):
             yield fewer[1], {_("Keep {count} axes").format(count=fewer[0]): partial(self._rerun, axes=fewer[0])}
         if (settings.method, settings.blanks) == ("mca", "aside") and (text := many_set_aside(table)):
             yield text, {_("Make blanks a category"): partial(self._rerun, blanks="category")}
+        if text := two_classes(analysis):
+            yield text, {_("Use {k} classes").format(k=2): partial(session.configure, classes=2)}
 
     def _for_measurement(self, name: str) -> Remedies:
         return {

@@ -199,10 +199,10 @@ def test_the_api_takes_arguments_as_people_write_them():
             analyse(frame, **options)
 
 
-def test_a_class_that_is_split_has_no_counterpart_and_no_strays():
+def test_a_class_that_is_split_has_no_counterpart_and_its_rows_are_named():
     mine, theirs = [1] * 20 + [2] * 20 + [3] * 7, [1] * 19 + [3] * 21 + [1, 1, 1, 2, 2, 3, 3]
     frame = named(ratings(0, 47)).assign(mine=mine, theirs=theirs)
     pair = (quick(frame, columns=ITEMS[:3], partition=name) for name in ("mine", "theirs"))
     reading = crossing.crossed(("a", "b"), *pair).reading
-    assert "They match as K1 → K1, K2 → K3. Split or merged, with no counterpart: K3." in reading
-    assert reading.endswith("most of their class in “a”: 20.")
+    assert "From “a” to “b”: K1 → K1, K2 → K3. Only in “a”: K3. Only in “b”: K2." in reading
+    assert reading.endswith("outside the matching classes: 20, 41, 42, 43, 44, 45, 46, 47.")

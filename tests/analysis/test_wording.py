@@ -9,7 +9,7 @@ from benkar_app.analysis import answers, caveats, comparing, meaning, methods, p
 from benkar_app.data.edits import suggested_cuts
 from benkar_app.progress import Progress
 from benkar_app.stats.chance import SurrogateTest
-from tests.support import INPUTS, named, quick, ratings
+from tests.support import INPUTS, counts, named, quick, ratings
 
 
 def test_a_variable_that_built_the_classes_gets_no_yes_and_no_p():
@@ -30,7 +30,7 @@ def test_no_row_is_both_typical_and_doubtful(rows):
 def test_a_class_of_low_answers_is_said_to_lean_where_the_map_shows_it():
     analysis = quick(np.repeat([[1, 0, 0], [3, 3, 3], [3, 4, 4]], 20, axis=0), classes=2)
     sentence = portraits.class_sentences(analysis)[analysis.classes[0] - 1]
-    assert sentence.startswith("Lower on ") and sentence.endswith("; high on Q1 relative to its other answers.")
+    assert sentence.startswith("Lower on ") and sentence.endswith("; of its own answers, relatively high on Q1.")
 
 
 @pytest.mark.parametrize("standardise", [True, False])
@@ -95,10 +95,7 @@ def test_a_sentence_tells_each_question_once_and_reaches_the_others():
     frame = pd.DataFrame({"school": school, "vote": np.where(rng.random(600) < 0.2 + 0.6 * group, "yes", "no")})
     analysis = quick(frame.assign(given=group), method="mca", partition="given")
     sentence = portraits.class_sentences(analysis)[analysis.classes[1] - 1]
-    assert sorted(sentence.removeprefix("More often ").rstrip(".").split(", ")) in (
-        ["school=a or b", "vote=yes"],
-        ["school=b or a", "vote=yes"],
-    )
+    assert sentence == f"More often school=a or b (100%), vote=yes ({(frame.vote[group == 1] == 'yes').mean():.0%})."
 
 
 def test_whole_questions_get_a_line_each():
@@ -112,9 +109,9 @@ def test_whole_questions_get_a_line_each():
         partition="given",
     )
     assert portraits.class_sentences(analysis)[1].splitlines() == [
-        f"• More often “Left” for {question}",
-        "• More often “yes” for Vote",
-        "• Also higher on Height",
+        f"• More often “Left” for {question} (100%)",
+        "• More often “yes” for Vote (100%)",
+        "• Also higher on Height (180)",
     ]
 
 
@@ -152,7 +149,26 @@ def test_ratings_that_differ_only_in_level_are_pointed_to_pca():
     rng = np.random.default_rng(1)
     table = np.clip(np.rint(rng.normal(3, 1, (400, 1)) + rng.normal(0, 0.8, (400, 6))), 1, 5)
     analysis = quick(table, classes=4, validate="chance")
-    assert not analysis.verdict_test.significant and "choose the method PCA" in caveats.advice(analysis)[0]
+    level = np.repeat(table.mean(axis=1, keepdims=True), 6, axis=1).var(axis=0).sum() / table.var(axis=0).sum()
+    assert f"holds {level:.0%} of the variance. PCA would" in caveats.advice(analysis)[0]
+    assert caveats.ignored_level(quick(table, classes=4)) and not caveats.ignored_level(quick(ratings(0, 400, 6)))
+
+
+def test_two_classes_are_pointed_out_where_the_suggestion_cuts_one_of_them_in_half():
+    rng = np.random.default_rng(0)
+    table = rng.normal(size=(300, 5)) + 2.5 * (np.arange(300) % 2)[:, None]
+    analysis, two = (quick(table, method="pca", validate="chance", classes=k) for k in (None, 2))
+    assert f"{two.benkar.verdict_share:.1%} of the rows" in caveats.two_classes(analysis)
+    assert f"against {two.verdict_test.mean:.1%}" in caveats.two_classes(analysis) and not caveats.two_classes(two)
+
+
+def test_the_suggestion_names_the_range_that_was_searched():
+    assert "from 3 to 5 classes" in wording.suggestion(quick(counts(0, 10)))
+
+
+def test_a_level_that_begins_with_a_sign_is_quoted():
+    frame = pd.DataFrame({"school": ["<12", "12", ">12"] * 4, "vote": ["yes", "no"] * 6})
+    assert {"school=12", "school=“<12”"} <= set(quick(frame, method="mca").table("columns")["Column"])
 
 
 def test_a_handful_of_answer_patterns_is_pointed_out():

@@ -34,6 +34,8 @@ RNG = np.random.default_rng(0)
         ("Share", RNG.uniform(0, 1, 60)),
         ("Φύλο", RNG.integers(1, 3, 60)),
         ("weight", RNG.uniform(0.5, 2, 60)),
+        ("year", RNG.choice([2014, 2016], 60)),
+        ("wtssall", RNG.uniform(0.5, 1.5, 60)),
         ("Town", RNG.choice(["Athens", "Volos"], 60)),
         ("Other", [3] + [None] * 59),
     ],
@@ -332,3 +334,21 @@ def test_labelled_codes_on_no_common_scale_go_to_mca():
     dataset, coded = coded_questions(named(np.empty((60, 0))))
     settings = Settings().settled(dataset)
     assert (settings.method, settings.columns) == ("mca", coded)
+
+
+def test_labelled_codes_beside_one_score_go_to_mca_with_the_year_and_the_weight_told_apart():
+    rng = np.random.default_rng(0)
+    frame = named(rng.integers(0, 11, (60, 1))).assign(year=[2014, 2016] * 30, wtssall=rng.uniform(0.5, 1.5, 60))
+    dataset, coded = coded_questions(frame)
+    settings = Settings().settled(dataset)
+    assert (settings.method, settings.columns, settings.supplementary) == ("mca", ("Q1", *coded), ("year",))
+    assert guess_roles(dataset, True)["wtssall"].perhaps == "weight"
+
+
+def test_ratings_that_are_each_worded_in_their_own_way_stay_ratings():
+    dataset = from_frame(named(ratings(0, 200)))[0]
+    worded = (
+        replace(each, value_labels={step: f"{each.name} {step}" for step in range(1, 6)}) for each in dataset.variables
+    )
+    settings = Settings().settled(dataset.with_variables(*worded))
+    assert (settings.method, settings.columns) == ("ca", tuple(ITEMS))

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,7 +89,9 @@ def test_sentences_and_members_follow_the_chosen_partition():
     table = np.vstack((np.tile([5, 1, 3], (30, 1)), np.tile([1, 5, 3], (30, 1)), [[3, 2, 3]]))
     analysis = quick(table, classes=2)
     high = analysis.classes[0] - 1
-    assert portraits.class_sentences(analysis)[high] == "Higher on Q1; lower on Q2."
+    assert portraits.class_sentences(analysis)[high] == "Higher on Q1 ({:.2f}); lower on Q2 ({:.2f}).".format(
+        *analysis.clean.values[meaning.described_classes(analysis) == high, :2].mean(axis=0)
+    )
     typical, doubtful = meaning.members(analysis)[high]
     assert (typical[0], doubtful[0]) == (0, 60)
     by_dis = quick(ratings(0, 300), classes=5, describe="dis")
@@ -126,7 +130,7 @@ def test_a_class_that_is_low_on_all_but_one_is_told_by_that_one_too():
     values = np.random.default_rng(0).normal(size=(200, 8))
     values[:100] += [-3, -3, -3, -3, -3, -3, -3, 1]
     sentences = quick(values, method="pca", classes=2).table("portraits").iloc[:, -1]
-    assert sum(text.startswith("Higher on Q8; lower on") for text in sentences) == 1
+    assert sum(bool(re.match(r"Higher on Q8 \S+; lower on", text)) for text in sentences) == 1
 
 
 def test_random_demographics_are_seldom_told_and_a_yes_stands_for_its_question():

@@ -6,10 +6,7 @@ from pathlib import Path
 import pytest
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
-FIRST, OTHERS = (
-    ("Cleanliness", "Natural beauty", "Prices"),
-    ("Sights", "Cuisine", "Nightlife", "Architecture", "Safety", "Friendliness"),
-)
+FIRST = ("Cleanliness", "Natural beauty", "Prices")
 
 
 def test_follow_the_tutorial(user):
@@ -45,8 +42,7 @@ def test_follow_the_tutorial(user):
     user.press("Find out")
     picture("stability")
     user.command("new_plan")
-    for name in (*FIRST, *OTHERS):
-        user.tick(name)
+    user.press("Use the other 3")
     user.press("Run")
     user.page("Compare analyses")
     user.press("Check the stability")

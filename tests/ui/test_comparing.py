@@ -81,7 +81,7 @@ def test_running_the_checks_shows_one_that_runs(user):
     clustered(user)
     tabs = user.tab("Validation").tabs
     user.press("Check the classes")
-    assert tabs.currentWidget().widget().answer.text().startswith("It recognises")
+    assert tabs.currentWidget().widget().answer.text().startswith("These 3 classes have a silhouette")
 
 
 def test_a_poor_mca_offers_fewer_axes_and_then_to_keep_the_rows_with_blanks(user):
@@ -92,6 +92,15 @@ def test_a_poor_mca_offers_fewer_axes_and_then_to_keep_the_rows_with_blanks(user
     assert 3 <= user.session.analysis.space.kept.shape[1] <= 16
     user.press("Make blanks a category")
     assert len(user.session.analysis.rows) == 200
+
+
+def test_a_copy_offers_the_questions_that_the_first_analysis_left_out(user):
+    user.open(user.write(named(ratings(0, 90, 6)).to_csv(index=False)), run=False)
+    user.tick("Q1")
+    user.tick("Q2")
+    user.command("new_plan")
+    user.press("Use the other 2")
+    assert [plan.settings.columns for plan in user.session.study.plans] == [("Q3", "Q4", "Q5", "Q6"), ("Q1", "Q2")]
 
 
 def test_a_name_that_no_new_class_takes_is_not_lost_silently(user):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from benkar_app.data.stems import without_stems
@@ -37,7 +38,7 @@ def test_long_reversed_questions_stay_marked_and_leave_room_for_the_numbers(user
     user.click_cell(user.window.data.grid, 0, place)
     user.command("reverse")
     user.press("OK")
-    assert user.window.data.variables.model().index(place, 0).data() == f"{QUESTION} 3 (reversed)"
+    assert user.window.data.variables.model().index(place, 0).data() == "…stay 3 (reversed)"
     assert user.window.data.grid.table.columns[place].title == f"{QUESTION} 3 (reversed)"
     user.press("Run")
     view = user.tab("Dendrogram").branches.view
@@ -132,9 +133,28 @@ def test_a_plot_names_the_questions_of_a_battery_by_what_tells_them_apart(user):
 
 
 def test_two_batteries_about_the_same_things_keep_their_openings():
-    questions = [f"{stem} {thing}?" for stem in ("How often do you use", "How much do you trust") for thing in "ABC"]
+    things = ("radio", "newspapers", "television")
+    questions = [f"{stem} {thing}?" for stem in ("How often do you use", "How much do you trust") for thing in things]
     assert without_stems(questions) == questions
-    assert without_stems([*questions[:3], "How old are you?"]) == ["…A?", "…B?", "…C?", "How old are you?"]
+    assert without_stems([*questions[:3], "How old are you?"]) == [
+        *(f"…{thing}?" for thing in things),
+        "How old are you?",
+    ]
+
+
+def test_a_form_s_brackets_go_and_a_negation_stays():
+    things = ("Radio", "Newspapers", "Television")
+    assert without_stems([f"How much do you trust these? [{thing}]" for thing in things]) == list(things)
+    assert all("not" in each for each in without_stems([f"On the whole I do not trust {thing}" for thing in things]))
+
+
+def test_the_names_stay_in_sight_when_a_table_scrolls(user):
+    user.open(user.write(named(ratings(0, 30, 40)).set_axis([f"Town {n}" for n in range(30)]).to_csv()))
+    for view, expected in ((user.page("Row aids").view, "Town 0"), (user.window.data.grid, "Town 0  1")):
+        user.tab("Data" if view is user.window.data.grid else "Results")
+        view.horizontalScrollBar().setValue(900)
+        user.qtbot.waitUntil(lambda: view.source.pinned is not None)  # noqa: B023
+        assert view.verticalHeader().isVisible() and view.source.headerData(0, Qt.Orientation.Vertical) == expected
 
 
 def test_a_code_shows_its_label_and_is_edited_as_a_code(user):

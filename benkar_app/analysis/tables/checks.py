@@ -179,7 +179,7 @@ def _interval_table(analysis: Analysis, first: Column, found: list[Interval], st
     reading = _(
         "± one standard deviation is a spread. The parametric and percentile intervals are 95% intervals for the "
         "population's value; the first is the resamples' mean ± 1.96 SD. Each is stretched by a cautious allowance "
-        "for bias: downwards if that is positive, upwards if negative."
+        "for bias, measured on smaller resamples: downwards if that is positive, upwards if negative."
     )
     columns = [first, numbers(_("Observed"), [each.observed for each in found], style)]
     columns.append(numbers(_("± 1 SD"), [each.deviation for each in found], style))
@@ -193,7 +193,7 @@ def _interval_table(analysis: Analysis, first: Column, found: list[Interval], st
         *columns,
         *(numbers(title, values, style) for title, values in zip(titles, ends.T, strict=True)),
         numbers(_("Allowance"), [each.bias for each in found], style),
-        minor(numbers(_("Mean"), [each.mean for each in found], style)),
+        numbers(_("Mean"), [each.mean for each in found], style),
     ]
 
 
@@ -245,7 +245,8 @@ def scan(analysis: Analysis) -> Built:
     least_stable = _("Stability is that of the least stable class.")
     weakest = weakest_classes(analysis)
     stable = numbers(_("Stability"), weakest, THREE, tip=f"{least_stable} {tip('jaccard')}")
-    reading += f" {least_stable}" * (several := bool(np.count_nonzero(~np.isnan(weakest)) > 1))
+    known = int(np.count_nonzero(~np.isnan(weakest)))
+    reading += f" {least_stable}" * bool(known)
     columns = [
         numbers("k", result.ks, WHOLE),
         numbers(_("Between / total"), result.of("between_share"), SHARE, tip=tip("between")),
@@ -255,7 +256,7 @@ def scan(analysis: Analysis) -> Built:
         numbers(_("Top of the band"), high, SHARE),
         numbers("p", p, THREE),
         numbers(_("Silhouette"), result.silhouettes, THREE, tip=tip("silhouette")),
-        stable if several else minor(stable),
+        stable,
         minor(numbers(_("Confident share"), result.of("confident_share"), SHARE, tip=tip("confident"))),
     ]
     if analysis.hierarchy:

@@ -19,6 +19,7 @@ from benkar_app.analysis.tables.model import (
     Section,
     Table,
     class_column,
+    features,
     numbers,
     size_columns,
     texts,
@@ -64,7 +65,7 @@ def portraits(analysis: Analysis) -> Built:
             sentences[number] += ("\n" if "\n" in sentences[number] else " ") + wording.format(
                 names=", ".join(analysis.clean.labels.take(rows).to_pylist())
             )
-    reading = _("Each class by its strongest test values, from ±2.")
+    reading = _("Each class by its strongest test values, from ±2, with its mean or share in brackets.")
     if not meaning.description(analysis).is_active.all():
         strict = _("A supplementary variable, named after “also”, needs ±{limit:.1f}, to allow for the many tests.")
         reading += " " + strict.format(limit=supplementary_limit(analysis))
@@ -79,13 +80,16 @@ def portraits(analysis: Analysis) -> Built:
 def averages(analysis: Analysis) -> Built:
     found = meaning.description(analysis)
     values = np.vstack((found.departures.inside, found.departures.overall)) * np.where(found.is_share, 100, 1)
-    names = [name + " (%)" * bool(share) for name, share in zip(found.features, found.is_share, strict=True)]
+    names, brief = (
+        [name + " (%)" * bool(share) for name, share in zip(titles, found.is_share, strict=True)]
+        for titles in (found.features, meaning.brief_features(analysis))
+    )
     lines = found.unmirrored
     style = Format(_decimals(values[-1, lines], 1 if found.is_share.all() else 2))
     reading = _("Each class's means and percentages, beside those of all the rows.")
     reading += (" " + _("Of two answers, one is shown.")) * (len(lines) < len(names))
     return f"{reading}{_on_ratios(analysis)} {_which(analysis)}", [
-        texts(_("Variable"), names, lines),
+        features(_("Variable"), names, brief, lines),
         *(
             numbers(title, line, style, lines)
             for title, line in zip([*analysis.class_names, _("Overall")], values, strict=True)
@@ -97,9 +101,9 @@ def averages(analysis: Analysis) -> Built:
 def test_values(analysis: Analysis) -> Built:
     found = meaning.description(analysis)
     values = found.departures.test_values
-    features = np.argsort(-np.nan_to_num(values, nan=-np.inf), axis=1, kind="stable").ravel()
+    shown = np.argsort(-np.nan_to_num(values, nan=-np.inf), axis=1, kind="stable").ravel()
     classes = np.repeat(np.arange(analysis.k), values.shape[1])
-    scale = np.where(found.is_share[features], 100, 1)
+    scale = np.where(found.is_share[shown], 100, 1)
     reading = _(
         "Beyond ±2, a class differs from a random draw of its size. The active variables built the classes, so their "
         "test values only describe, and they get no p."
@@ -110,13 +114,13 @@ def test_values(analysis: Analysis) -> Built:
         )
     return f"{reading}{_on_ratios(analysis)} {_which(analysis)}", [
         class_column(analysis, _("Class"), classes),
-        texts(_("Variable"), found.features, features),
-        numbers(_("Test value"), values[classes, features], TWO, tip=tip("v")),
-        numbers(_("In the class"), found.departures.inside[classes, features] * scale, TWO),
-        numbers(_("Overall"), found.departures.overall[features] * scale, TWO),
-        texts(_("Figure"), [_("mean"), "%"], found.is_share[features].astype(np.intp)),
-        numbers("p", np.where(found.is_active[features], np.nan, p_values(values[classes, features])), FOUR),
-        texts(_("Role"), [_("Supplementary"), _("Active")], found.is_active[features].astype(np.intp)),
+        features(_("Variable"), found.features, meaning.brief_features(analysis), shown),
+        numbers(_("Test value"), values[classes, shown], TWO, tip=tip("v")),
+        numbers(_("In the class"), found.departures.inside[classes, shown] * scale, TWO),
+        numbers(_("Overall"), found.departures.overall[shown] * scale, TWO),
+        texts(_("Figure"), [_("mean"), "%"], found.is_share[shown].astype(np.intp)),
+        numbers("p", np.where(found.is_active[shown], np.nan, p_values(values[classes, shown])), FOUR),
+        texts(_("Role"), [_("Supplementary"), _("Active")], found.is_active[shown].astype(np.intp)),
     ]
 
 

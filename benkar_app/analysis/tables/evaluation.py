@@ -79,6 +79,10 @@ def data(analysis: Analysis) -> Built:
             columns.append(texts(name, clean.categories[place], values.astype(np.intp)))
         else:
             columns.append(numbers(name, values, PLAIN))
+    columns = [
+        replace(each, heading=clean.dataset.brief_title(name))
+        for each, name in zip(columns, clean.columns, strict=True)
+    ]
     if clean.weights is not None:
         columns.append(numbers(analysis.settings.weights, clean.weights, PLAIN))
     for variable in meaning.describing_variables(analysis)[0]:  # to tabulate the classes by
@@ -88,7 +92,7 @@ def data(analysis: Analysis) -> Built:
             columns.append(texts(title, ["", *names], codes[clean.rows] + 1))
         else:
             columns.append(numbers(title, variable.numbers, PLAIN, clean.rows))
-    reading = _("The analysed table, and each row's class (Karapistolis's table 1).")
+    reading = _("The analysed table and, under FACOR, each row's class (Karapistolis's table 1).")
     return reading, [label_column(analysis), *columns, row_results(analysis)[0]]
 
 
@@ -113,7 +117,10 @@ def augmented(analysis: Analysis) -> Built:
     )
     return reading, [
         label,
-        *(numbers(name, values, PLAIN) for name, values in zip(analysis.clean.features, table.T, strict=True)),
+        *(
+            replace(numbers(name, values, PLAIN), heading=brief)
+            for name, brief, values in zip(analysis.clean.features, analysis.clean.brief_features, table.T, strict=True)
+        ),
     ]
 
 

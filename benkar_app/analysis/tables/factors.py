@@ -15,6 +15,7 @@ from benkar_app.analysis.tables.model import (
     Column,
     Section,
     counts,
+    features,
     numbers,
     texts,
 )
@@ -69,7 +70,10 @@ def eigenvalues(analysis: Analysis) -> Built:
 def columns(analysis: Analysis) -> Built:
     reading = _("An axis takes its meaning from the columns with the largest CTR. Trust a position where COR is high.")
     reading += f" {tip('QLT')} {tip('INR')}"
-    return reading, [texts(_("Column"), analysis.clean.features), *_aid_columns(analysis.space.columns)]
+    return reading, [
+        features(_("Column"), analysis.clean.features, analysis.clean.brief_features),
+        *_aid_columns(analysis.space.columns),
+    ]
 
 
 @section.table("rows", N_("Row aids"), per_row=True)

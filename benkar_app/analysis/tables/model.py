@@ -59,6 +59,8 @@ class Column:
     tip: str = ""
     colours: Sequence[str] = ()  # a swatch for each of `values`
     minor: bool = False  # a short paper leaves it to the workbook
+    brief: Sequence[str] = ()  # for each of `values`, how a screen or a page shows it
+    heading: str = ""  # likewise for the title
 
     def __len__(self) -> int:
         return len(self.values if self.index is None else self.index)
@@ -81,6 +83,8 @@ class Column:
         return Cells.of_text(self.values[picked] if isinstance(picked, slice) else self.values.take(picked))
 
     def shown(self, lines: slice | Ints) -> list[str]:
+        if self.brief:
+            return [self.brief[place] for place in (np.arange(len(self)) if self.index is None else self.index)[lines]]
         style = self.format
         return [(style.text(value) if style else value) if value is not None else "–" for value in self.take(lines)]
 
@@ -99,6 +103,10 @@ def texts(title: str, values: Sequence[str] | pa.Array, index: Ints | None = Non
 
 def numbers(title: str, values: Any, format: Format, index: Ints | None = None, tip: str = "") -> Column:
     return Column(title, np.asarray(values, float), format, index, tip)
+
+
+def features(title: str, names: Sequence[str], brief: Sequence[str], index: Ints | None = None) -> Column:
+    return replace(texts(title, names, index), brief=brief)
 
 
 def minor(column: Column) -> Column:

@@ -47,7 +47,7 @@ class DataTab(Tab):
         hint = label(_("Tick those that should build the classes. Shift-click selects several."), muted=True)
         hint.setMinimumHeight(self.rows_shown.sizeHint().height())
         bar = row(captioned(_("Show"), self.rows_shown), STRETCH, self.found, self.find_box)
-        parts = ((holding(column(hint, (self.variables, 1))), 470), (holding(column(bar, (self.grid, 1))), 610))
+        parts = ((holding(column(hint, (self.variables, 1))), 520), (holding(column(bar, (self.grid, 1))), 560))
         self._split = split("data", *parts, stacks=True)
         self.grid.setMinimumHeight(170)
         self._area = scrolling(holding(column((self._split, 1), self.left_out, margin=8)))
@@ -56,8 +56,9 @@ class DataTab(Tab):
     def _opened(self) -> None:
         self.rows_shown.setCurrentIndex(0)
         self.grid.scrollToTop()
-        if max(len(each.title) for each in self.session.dataset.variables) > 24 and not self._split.property("moved"):
-            self._split.setSizes([660, 420])  # room to read the questions
+        dataset = self.session.dataset
+        long = max(len(dataset.stemless_title(each.name) or each.title) for each in dataset.variables) > 24
+        self._split.prefer([660, 420] if long else [520, 560])  # room to read the questions
         self.refresh_if_shown()
 
     def _selection_changed(self) -> None:

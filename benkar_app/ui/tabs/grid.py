@@ -1,5 +1,6 @@
 """The data grid: the table as the user has it, editable, with each row's result in front."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -101,13 +102,18 @@ class DataGrid(TableView):
         self.setAccessibleName(_("Data"))
         self.setShowGrid(True)
         self.setAlternatingRowColors(False)
-        self.verticalHeader().show()
+        self.source.numbered = True
         triggers = QAbstractItemView.EditTrigger
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
 
     def shares_selection(self) -> bool:
         """Not while the grid shows only the selected rows, which would shrink at each click."""
         return self.only is None or self.only is not self.session.selection
+
+    def naming_column(self) -> int | None:
+        if self.dataset is None or (label := self.session.settings.id or "") not in self.dataset:
+            return None
+        return self.first + self.dataset.names.index(label) if self.dataset[label].kind != "date" else None
 
     def usual_width(self, place: int) -> int:
         source = self.source.table.columns[place]
@@ -158,7 +164,8 @@ class DataGrid(TableView):
             )
             cell, gains_results = (current.row(), current.column() - self.first), len(results) > self.first
             self.dataset, self._benkar, self.only, self.first = dataset, benkar, only, len(results)
-            self.present(Table("data", "", [*results, *map(data_column, dataset.variables)], np.arange(len(dataset))))
+            data = (replace(data_column(each), heading=dataset.brief_title(each.name, 0)) for each in dataset.variables)
+            self.present(Table("data", "", [*results, *data], np.arange(len(dataset))))
             if current.isValid() and not self.currentIndex().isValid():
                 index = self.source.index(
                     min(cell[0], len(self.source.lines) - 1),

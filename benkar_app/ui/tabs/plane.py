@@ -111,12 +111,13 @@ class PlaneTab(ResultTab):
 
         circle = {"circle": _("Correlation circle")} if geometry.correlations(analysis, view) else {}
         asides = {"axes": _("Inertia and contributions")}
-        fill(self.aside, circle | asides if analysis.settings.method == "pca" else asides | circle)
+        choices = circle | asides if analysis.settings.method == "pca" else asides | circle
+        fill(self.aside, choices, None if list(choices)[:1] == [self.aside.itemData(0)] else next(iter(choices)))
         self.aside.setVisible(bool(circle))
         shown, with_circle = view.axes_of(analysis), self.aside.currentData() == "circle"
         self.scree.present(analysis, tuple(shown))
-        if with_circle != self._with_circle and not self._split.property("moved"):
-            self._split.setSizes([660, 410] if with_circle else [780, 290])
+        if with_circle != self._with_circle:
+            self._split.prefer([690, 380] if with_circle else [780, 290])
         self._with_circle = with_circle
         self.scree.setVisible(not with_circle)
         self.circle.setVisible(with_circle)

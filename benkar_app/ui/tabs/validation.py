@@ -46,6 +46,7 @@ class ValidationPage(QWidget):
         self.every_k = button(
             _("Add stability"), partial(session.check, "stability", partial(validation.check_stability, every_k=True))
         )
+        self.best_k = button("", self._use_best_k)
         self.own_tree = button("", session.add_own_tree)
         self.answer, self.notes = label(size=1.1, bold=True), label(muted=True)
         self.plot, self.tables = PlotFrame(session, check_charts.BY_KIND[kind]), combo({}, self._show_table)
@@ -56,7 +57,7 @@ class ValidationPage(QWidget):
         self.table.setMinimumHeight(170)
         self.findings, self._filler = split(f"check-{kind}", (self.plot, 220), (self.table, 200), down=True), QWidget()
         self._pair_boxes = [captioned(*each) for each in zip((_("Between"), _("and")), self.pair, strict=False)]
-        parts = [*self._boxes.values(), *self._pair_boxes, self.start, self.every_k]
+        parts = [*self._boxes.values(), *self._pair_boxes, self.start, self.every_k, self.best_k]
         self.bar = bar = Bar(parts[:2], parts[2:])
         question, self.how = label(_(answers.QUESTIONS[kind]), 1.35, bold=True), label(muted=True)
         said = (self.answer, self.notes, row(self.own_tree, STRETCH))
@@ -69,6 +70,10 @@ class ValidationPage(QWidget):
             self.session.check(self.kind, partial(validation.check_information, pair=pair))
         else:
             self.session.check(self.kind, validation.STEPS[self.kind][1])
+
+    def _use_best_k(self) -> None:
+        if analysis := self.session.analysis:
+            self.session.configure(classes=answers.best_k(analysis))
 
     def present(self, analysis: Analysis) -> None:
         session, kind, settings = self.session, self.kind, self.session.settings
@@ -101,6 +106,9 @@ class ValidationPage(QWidget):
             and not session.is_checking("stability")
             and not validation.obstacle(analysis, "stability")
         )
+        best = answers.best_k(analysis) if kind == "classes" and ready else None
+        self.best_k.setVisible(best not in (None, analysis.k))
+        self.best_k.setText(_("Use {k} classes").format(k=best))
         self.bar.fold()
         showing = session.own_tree and _("Go to “{name}”").format(name=session.own_tree.name.replace("&", "&&"))
         self.own_tree.setText(showing or _("Add an analysis with BENKAR's own classes"))
@@ -154,7 +162,7 @@ class ValidationTab(ResultTab):
             self.session.check(kind, validation.STEPS[kind][1])
         kinds = list(self.pages)
         if waiting and kinds[self.tabs.currentIndex()] not in waiting:  # so that something is seen to happen
-            self.tabs.setCurrentIndex(min(map(kinds.index, waiting)))
+            self.tabs.setCurrentIndex(kinds.index("stability" if "stability" in waiting else waiting[0]))
 
     def present(self, analysis: Analysis) -> None:
         self.run_all.setEnabled(bool(self._waiting()))

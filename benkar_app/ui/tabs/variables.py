@@ -89,7 +89,7 @@ class _Model(QAbstractTableModel):
             coded = variable.kind == "number" and not computed_with and variable.is_categorical
             missing = local(f"{variable.missing_count:,}") if variable.missing_count else ""
             return (
-                variable.title,
+                self.dataset.stemless_title(variable.name) or variable.title,
                 _(ROLES[use]) + " ▾",
                 _(_KINDS["category" if coded else variable.kind]),
                 missing,
@@ -136,8 +136,7 @@ class _Delegate(QStyledItemDelegate):
         """A name before its label tells a variable apart. Questions that have no name often begin alike."""
         super().initStyleOption(option, index)
         model: Any = index.model()
-        variable = model.dataset.variables[index.row()]
-        if not variable.label or model.dataset.begins_like_others(variable.name):
+        if not model.dataset.variables[index.row()].label:
             option.textElideMode = Qt.TextElideMode.ElideMiddle
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

@@ -17,8 +17,8 @@ from benkar_app.ui.widgets.basic import captioned, check_box, combo, fill
 _NONE = {"classes": N_("Suggested"), "axes": N_("All axes"), "svm_rows": N_("All"), "pregroup": N_("None (exact)")}
 _TIPS = {
     "classes": N_(
-        "The number of classes. The suggestion is the cut, from 3 to 10 classes, that removes the largest share of "
-        "the remaining within-class inertia. You can also drag the cut line in the dendrogram."
+        "The number of classes. The suggestion is the cut, from 3 to 10 classes and at most half the rows, that "
+        "removes the largest share of the remaining within-class inertia. You can also drag the dendrogram's cut line."
     ),
     "distance": N_("Karapistolis's text says Euclidean, but the distances that his program MAD printed are squared."),
     "bins": N_("The largest probabilities are counted in this many equal bins."),
@@ -30,6 +30,7 @@ _TIPS = {
     "weights_are": N_(
         "For resampling: a count of 3 is three respondents; a sampling weight of 3 is one who counts thrice."
     ),
+    "describe": N_("FACOR: the classes of the tree. DIS: the same, with each row moved to its nearest centre."),
     "seed": N_("The same seed gives the same resampling results."),
     "surrogates": N_("19 surrogates test at the 5% level, 99 at 1%."),
     "replicates": N_("999 or 1999 for a 95% interval."),

@@ -30,8 +30,20 @@ class Bar(QWidget):
         self._box.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
 
-class _Stacking(QSplitter):
+class Splitter(QSplitter):
+    shares: list[int]
+
+    def prefer(self, shares: list[int]) -> None:
+        """Unless the user has moved the divider."""
+        self.shares = shares
+        if not self.property("moved"):
+            self.setSizes(shares)
+
+
+class _Stacking(Splitter):
     """Side by side or, where that would cramp them, one above the other."""
+
+    _wide = QByteArray()  # its state when they were last side by side
 
     def minimumSizeHint(self) -> QSize:
         return QSize(max(self._widths()), super().minimumSizeHint().height())
@@ -42,23 +54,28 @@ class _Stacking(QSplitter):
     def resizeEvent(self, event: QResizeEvent) -> None:
         stacked = self.width() < max(sum(self._widths()) + self.handleWidth(), NARROW)
         if stacked != (self.orientation() == Qt.Orientation.Vertical):
+            self._wide = self.saveState() if stacked else self._wide
             self.setOrientation(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)
+            self.setSizes(self.shares)
+            if not stacked and self.property("moved"):
+                self.restoreState(self._wide)
             self.updateGeometry()
         super().resizeEvent(event)
 
 
-def split(name: str, *parts: tuple[QWidget, int], down: bool = False, stacks: bool = False) -> QSplitter:
+def split(name: str, *parts: tuple[QWidget, int], down: bool = False, stacks: bool = False) -> Splitter:
     """The window remembers where a splitter with a `name` stands."""
     direction = Qt.Orientation.Vertical if down else Qt.Orientation.Horizontal
-    splitter = (_Stacking if stacks else QSplitter)(direction, childrenCollapsible=False)
+    splitter = (_Stacking if stacks else Splitter)(direction, childrenCollapsible=False)
     splitter.setObjectName(name)
     splitter.setHandleWidth(6)
     for place, (widget, size) in enumerate(parts):
         splitter.addWidget(widget)
         splitter.setStretchFactor(place, size // 100)
-    splitter.setSizes([size for _widget, size in parts])
+    splitter.prefer([size for _widget, size in parts])
     if isinstance(stored := preferences().value(f"splitters/{name}"), QByteArray):
         splitter.restoreState(stored)
         splitter.setProperty("moved", True)  # by the user, on an earlier day
+        splitter.setOrientation(direction)
     splitter.splitterMoved.connect(lambda *_where: splitter.setProperty("moved", True))
     return splitter

@@ -30,11 +30,16 @@ _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EMPTY = Table("", "", [])
 
 
+def _is_narrow(source: Column) -> bool:
+    return len(source) <= 20 and max(map(len, source.shown(slice(None))), default=0) <= 13 and not source.colours
+
+
 def header_text(source: Column) -> str:
     """A long header over short numbers would make its column needlessly wide. Its tooltip has it whole."""
-    title = source.title if len(source.title) <= _LONGEST_HEADER else f"{source.title[:30]}… {source.title[-20:]}"
+    title = source.heading or source.title
+    title = title if len(title) <= _LONGEST_HEADER else f"{title[:30]}… {title[-20:]}"
     spaces = [place for place, letter in enumerate(title) if letter == " "]
-    if len(title) <= 13 or not spaces or not source.format:
+    if len(title) <= 12 or not spaces or not (source.format or _is_narrow(source)):
         return title
     middle = min(spaces, key=lambda place: abs(2 * place - len(title)))
     return f"{title[:middle]}\n{title[middle + 1 :]}"
@@ -44,6 +49,8 @@ class TableModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.table, self.lines = EMPTY, np.empty(0, np.intp)
+        self.numbered = False
+        self.pinned: int | None = None  # the column of names, while the row header stands in for it
         self.marked: Mask | None = None  # the dataset's selected rows
         self._texts: dict[tuple[int, int], list[str]] = {}
         self._tint = QColor(blend(theme().background, theme().accent, 0.22))
@@ -96,12 +103,16 @@ class TableModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            return str(self.lines[section] + 1) if role == DISPLAY and section < len(self.lines) else None
+            if role != DISPLAY or section >= len(self.lines):
+                return None
+            name = "" if self.pinned is None else self.text(section, self.pinned)
+            name = name if len(name) <= 24 else f"{name[:12]}…{name[-11:]}"
+            return f"{name}  {self.lines[section] + 1}".strip() if self.numbered else name
         if section >= len(self.table.columns):
             return None
         source = self.table.columns[section]
         if role == TOOLTIP:
-            cut = len(source.title) > _LONGEST_HEADER and source.title not in source.tip
+            cut = (len(source.title) > _LONGEST_HEADER or bool(source.heading)) and source.title not in source.tip
             return as_tooltip("\n".join(filter(None, (source.title * cut, source.tip))) or source.title)
         if role == ALIGNMENT:
             return _RIGHT if source.is_figures else _LEFT

@@ -101,6 +101,8 @@ class TableView(QTableView):
     def _show(self, table: Table, lines: Ints) -> None:
         before, down, across = self.source.table, self.verticalScrollBar().value(), self.horizontalScrollBar().value()
         self.source.marked = self.session.selection if self.linked else None
+        self.source.pinned = None
+        self.verticalHeader().setVisible(self.source.numbered)
         self.source.show(table, lines)
         if table.title == before.title:
             self.verticalScrollBar().setValue(down)
@@ -148,6 +150,7 @@ class TableView(QTableView):
 
     def _widen(self) -> None:
         """The widths come from a sample of the lines. Those that come into view may need more."""
+        self._pin()
         if self._wraps:
             return
         source, area = self.source, self.viewport().rect()
@@ -165,6 +168,20 @@ class TableView(QTableView):
     def scrollContentsBy(self, across: int, down: int) -> None:
         super().scrollContentsBy(across, down)
         self._widening.start()
+
+    def naming_column(self) -> int | None:
+        columns = self.source.table.columns
+        return 0 if columns and columns[0].format is None else None
+
+    def _pin(self) -> None:
+        """Once the lines' names have scrolled out of sight, the row header shows them."""
+        place, model = self.naming_column(), self.source
+        gone = place is not None and self.columnViewportPosition(place) + self.columnWidth(place) // 2 < 0
+        if (pinned := place if gone else None) != model.pinned:
+            model.pinned = pinned
+            model.headerDataChanged.emit(Qt.Orientation.Vertical, 0, max(0, len(model.lines) - 1))
+            self.verticalHeader().setVisible(gone or model.numbered)
+            self.updateGeometries()
 
     def sizeHintForRow(self, line: int) -> int:
         """Qt's own estimate leaves out the cells' padding, and so cuts a sentence that just fills its lines."""
