@@ -47,6 +47,11 @@ def how(analysis: Analysis, kind: Kind) -> str:
             "The silhouette runs from −1 to 1, and says how much nearer the rows are to their own class than to the "
             "next. Under 0.25 the classes are hardly apart; above 0.5 they are well apart."
         )
+    if kind == "chance" and analysis.is_contingency:
+        return _(
+            "The whole analysis is run again on random tables with the same margins. This asks whether the classes "
+            "are tidier than theirs. Whether rows and columns are linked at all is for the χ² test."
+        )
     return _(_HOW[kind])
 
 
@@ -72,7 +77,7 @@ def _chance(analysis: Analysis) -> list[str]:
     notes = _too_few(analysis.chance.distinct, analysis.k)
     if test.significant and not analysis.chance.test(analysis.benkar, "agreement").significant:
         notes.append(
-            _("The agreement is no higher than by chance. It is high for almost any tree, so that matters little.")
+            _("The agreement is not significantly above chance. It is high for almost any tree, and matters little.")
         )
     return [
         lead.format(share=test.observed) + " " + wording.chance_sentence(analysis),

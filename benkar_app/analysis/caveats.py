@@ -62,7 +62,8 @@ def advice(analysis: Analysis) -> list[str]:
 def ignored_level(analysis: Analysis) -> str:
     """For ratings in CA, where the rows' levels hold most of the variance, or may be why the result is poor."""
     clean, test = analysis.clean, analysis.verdict_test
-    if analysis.settings.method != "ca" or analysis.is_contingency:
+    rated = all(analysis.dataset[name].has_few_levels for name in clean.columns)
+    if analysis.settings.method != "ca" or analysis.is_contingency or not rated:
         return ""
     share, by_chance = level_share(clean), 1 / len(clean.columns)
     text = _(
@@ -82,8 +83,8 @@ def two_classes(analysis: Analysis) -> str:
     if not two or not two.significant or two.observed < SATISFACTORY:
         return ""
     text = _(
-        "The suggestion is never under 3 classes, but 2 do better here: {share:.1%} of the rows belong clearly to "
-        "their class, against {chance:.1%} by chance."
+        "The suggestion is never under 3 classes, but here 2 are further above chance: {share:.1%} of the rows "
+        "belong clearly to their class, against {chance:.1%} by chance."
     )
     return text.format(share=two.observed, chance=two.mean) * (two.observed - two.mean > test.observed - test.mean)
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from benkar_app.analysis import wording
 from benkar_app.analysis.crossing import crossed
 from benkar_app.analysis.result import Analysis
+from benkar_app.analysis.settings import Settings
 from benkar_app.analysis.tables import SPECS
 from benkar_app.analysis.tables.glossary import tip
-from benkar_app.analysis.tables.model import SHARE, THREE, TWO, Table, numbers, texts
+from benkar_app.analysis.tables.model import SHARE, THREE, Table, numbers, texts
 from benkar_app.analysis.validation import lacking
 from benkar_app.i18n import _, written
 from benkar_app.stats.stability import THRESHOLDS
@@ -25,23 +27,27 @@ def conclusion(analyses: Analyses) -> str:
         (name, tree)
         for name, given in analyses.items()
         for tree in trees
-        if name not in trees and _is_counterpart(given, trees[tree])
+        if name not in trees and is_counterpart(given, trees[tree].settings, trees[tree].k)
     ]
     said = [_beside_tree(name, analyses[name], tree, analyses[tree]) for name, tree in pairs]
     return " ".join(filter(None, [*said, _most_trusted(trees)]))
 
 
-def _is_counterpart(given: Analysis, tree: Analysis) -> bool:
-    """Whether they cut the same cloud into as many classes."""
-    own = replace(given.settings, partition="").selection == tree.settings.selection
-    return own and given.k == tree.k and np.array_equal(given.space.kept, tree.space.kept)
+def is_counterpart(given: Analysis, tree: Settings, k: int | None) -> bool:
+    """Whether a tree with these settings and k cuts the same cloud as a given partition, into as many classes."""
+    own = replace(given.settings, partition="")
+    return k == given.k and all(
+        getattr(own, name) == getattr(tree, name) for name in ("selection", "standardise", "axes")
+    )
 
 
 def _beside_tree(name: str, given: Analysis, other: str, tree: Analysis) -> str:
     """By three measures, since k-means is made to win on the first."""
-    measures = (
+    edge = max(given.benkar.verdict_edge, tree.benkar.verdict_edge)
+    clearly = (each.benkar.share(each.benkar.sure(edge)) for each in (given, tree))
+    measures: tuple[Any, ...] = (
         (_("Between / total"), given.benkar.between_share, tree.benkar.between_share, 0.02, SHARE),
-        (_("Clearly in a class"), given.benkar.verdict_share, tree.benkar.verdict_share, 0.05, SHARE),
+        (_("Clearly in a class, at the same limit"), *clearly, 0.05, SHARE),
         (_("Silhouette"), _silhouette(given), _silhouette(tree), 0.02, THREE),
     )
     leads: dict[str, list[str]] = {}
@@ -65,24 +71,33 @@ def _most_trusted(trees: Analyses) -> str:
         return _("None of the trees beats chance.")
     if len(left) == 1 and not wording.few_rows(*left.values()):
         return _("Only “{name}” beats chance.").format(name=next(iter(left)))
-    if waiting := unchecked(left):
+    failing = ", ".join(name for name in trees if name not in left)
+    return " ".join(
+        filter(None, (_("No better than chance: {names}.").format(names=failing) * bool(failing), _most_stable(left)))
+    )
+
+
+def _most_stable(trees: Analyses) -> str:
+    if waiting := unchecked(trees):
         text = _("Chance does not decide between them, so their stability must. It is not yet checked for: {names}.")
         return text.format(names=", ".join(waiting))
-    if len(left) < 2 or any(each.jaccard is None for each in left.values()):
+    if any(each.jaccard is None for each in trees.values()):
         return ""
-    (most, first), (next_most, second), *_rest = sorted(((_in_stable(left[name]), name) for name in left), reverse=True)
+    ranked = sorted(((name, _in_stable(each)) for name, each in trees.items()), key=lambda pair: -pair[1])
+    if len(ranked) != 2:
+        shares = _("; ").join(f"{name}: {written(share, '.0%')}" for name, share in ranked)
+        return _("Rows in stable classes, the most first. {shares}.").format(shares=shares)
+    (first, most), (second, less) = ranked
     text = _(
         "“{first}” is more stable than “{second}”: {most:.0%} of its rows are in stable classes, against {less:.0%}."
     )
     if not most:
         text = _("Neither “{first}” nor “{second}” has a stable class.")
-    elif most - next_most < _SAME_STABILITY:
+    elif most - less < _SAME_STABILITY:
         text = _(
             "“{first}” and “{second}” are about as stable: stable classes hold {most:.0%} and {less:.0%} of the rows."
         )
-    if most == next_most:
-        first, second = sorted((first, second), key=list(left).index)
-    return text.format(first=first, second=second, most=most, less=next_most)
+    return text.format(first=first, second=second, most=most, less=less)
 
 
 def _in_stable(analysis: Analysis) -> float:
@@ -105,10 +120,14 @@ def side_by_side(analyses: Analyses) -> Table:
     found = list(analyses.values())
     tests, edges = [each.verdict_test for each in found], [each.benkar.verdict_edge for each in found]
     limit = _("The limit is the probability from which a row counts as clearly in its class.")
+    unlike = _("Each analysis takes it from its own histogram, which alone can change a verdict.") * bool(
+        np.ptp(edges or [0]) > 0.005
+    )
+    between = _("Between / total is the share of the inertia that lies between the classes.")
     columns = [
         texts(_("Analysis"), list(analyses)),
         numbers(_("Clearly in a class"), [each.benkar.verdict_share for each in found], SHARE, tip=tip("clearly")),
-        numbers(_("Limit"), edges, TWO, tip=limit),
+        numbers(_("Limit"), edges, THREE, tip=limit),
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
         texts(_("Stable classes"), list(map(_stable_classes, found))),
@@ -120,10 +139,12 @@ def side_by_side(analyses: Analyses) -> Table:
     lowest = [np.nan if each.jaccard is None else each.jaccard.min() for each in found]
     columns += [numbers(_("Lowest Jaccard"), lowest, THREE, tip=tip("jaccard"))] * any(each.stability for each in found)
     fewer = _("Fewer variables give a higher share by chance alone, so compare each share with its own chance level.")
-    draws = " / ".join(dict.fromkeys(written(len(test.surrogates), ",") for test in tests if test))
+    draws = _(" or ").join(dict.fromkeys(written(len(test.surrogates), ",") for test in tests if test))
     drawn = _("A chance level and its p come from {count} random tables with no links.").format(count=draws)
     unequal = len({len(each.clean.columns) for each in found}) > 1
-    return Table(_("Verdicts"), " ".join(filter(None, (fewer * unequal, drawn * bool(draws), limit))), columns)
+    return Table(
+        _("Verdicts"), " ".join(filter(None, (fewer * unequal, drawn * bool(draws), limit, unlike, between))), columns
+    )
 
 
 def _stable_classes(analysis: Analysis) -> str:

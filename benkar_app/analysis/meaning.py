@@ -12,8 +12,9 @@ import numpy as np
 
 from benkar_app.analysis.result import Analysis, Hierarchy
 from benkar_app.arrays import Floats, Ints
+from benkar_app.data.cells import fold
 from benkar_app.data.cleaning import MAX_CATEGORIES
-from benkar_app.data.dataset import Variable, category, fold
+from benkar_app.data.dataset import Variable, category
 from benkar_app.i18n import N_
 from benkar_app.stats import supplementary
 from benkar_app.stats.benkar import cross_table, group_means

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from benkar_app.analysis.caveats import approximation
 from benkar_app.analysis.opening import as_list
@@ -10,6 +10,7 @@ from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES, Settings
 from benkar_app.analysis.wording import COUNTED, METHODS, active_variables, suggestion
 from benkar_app.data.cells import format_number
+from benkar_app.data.project import SUFFIX
 from benkar_app.i18n import N_, _, language, local
 from benkar_app.version import __version__
 
@@ -118,10 +119,15 @@ def command(analysis: Analysis) -> str:
     settings, dataset = analysis.settings, analysis.dataset
     # Edits, and choices made on import, are in the project file only.
     words = ["benkar", "run", *(dataset.arguments or ["PROJECT.benkar"])]
+    from_file = not words[2].lower().endswith(SUFFIX)  # a project would supply roles of its own
+    unset = replace(settings, id=settings.id or None, supplementary=settings.supplementary or None)
+    guessed = unset.settled(dataset) if from_file else None
     for field in fields(Settings):
         value, option = getattr(settings, field.name), "--" + field.name.replace("_", "-")
         if field.name == "classes" and not settings.partition:
             value = analysis.k
+        if field.name in ("id", "supplementary") and not value and guessed and not getattr(guessed, field.name):
+            continue  # there is no guess to overrule
         if field.name == "standardise":
             words += [] if value else ["--no-standardise"]
         elif field.name != "styles" and value != field.default:

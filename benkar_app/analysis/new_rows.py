@@ -10,9 +10,9 @@ from benkar_app.analysis.tables.glossary import tip
 from benkar_app.analysis.tables.model import FOUR, Column, Table, numbers, texts
 from benkar_app.arrays import Floats
 from benkar_app.data import edits
-from benkar_app.data.cells import text_array
+from benkar_app.data.cells import fold, text_array
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, TOTAL_ROW, ask_about_codes, category_names, read_column
-from benkar_app.data.dataset import Dataset, RowUse, Variable, fold
+from benkar_app.data.dataset import Dataset, RowUse, Variable
 from benkar_app.errors import InputError
 from benkar_app.i18n import _, local
 from benkar_app.stats.benkar import distances_to, memberships

@@ -23,6 +23,7 @@ class _Trait(NamedTuple):
     variable: str
     answers: list[str]  # none for a mean or a count
     figure: str  # the class's own
+    overall: str
 
     @property
     def short(self) -> str:
@@ -33,7 +34,9 @@ class _Trait(NamedTuple):
     def spelt_out(self) -> str:
         quoted = _(" or ").join(_("“{text}”").format(text=answer.strip("“”")) for answer in self.answers)
         what = _("{answers} for {question}").format(answers=quoted, question=self.variable) if quoted else self.variable
-        return _(_PHRASES[self.kind]).format(what=f"{what} ({self.figure})")
+        return _(_PHRASES[self.kind]).format(
+            what=_("{title} ({high} against {low})").format(title=what, high=self.figure, low=self.overall)
+        )
 
 
 @remembered
@@ -47,10 +50,18 @@ def _leanings(analysis: Analysis) -> list[int | None]:
     return [int(line.argmax()) if line.max() >= NOTABLE else None for line in np.nan_to_num(np.hstack(found))]
 
 
-def _figure(value: float, is_share: bool) -> str:
+def _figure(value: float, overall: float, is_share: bool) -> str:
+    """To three digits, or to as many as tell it from the overall figure and a share from none and all."""
     if is_share:
-        return written(value, ".0%" if value >= 0.095 or not value else ".1%")
-    return written(value, f"z,.{np.clip(2 - np.floor(np.log10(abs(value) or 1)), 0, 6):.0f}f")  # three digits
+        value, gaps, least = (
+            100 * value,
+            [100 * value, 100 - 100 * value, 100 * (value - overall)],
+            int(0 < value < 0.095),
+        )
+    else:
+        gaps, least = [value - overall], 2 - np.floor(np.log10(abs(value) or 1))
+    smallest = min((abs(gap) for gap in gaps if abs(gap) > 1e-9), default=1)
+    return written(value, f"z.{int(np.clip(max(least, np.ceil(-np.log10(smallest))), 0, 6))}f") + "%" * is_share
 
 
 def _traits(found: Description, number: int, order: list[int], most: int, brief: dict[str, str]) -> list[_Trait]:
@@ -71,8 +82,9 @@ def _traits(found: Description, number: int, order: list[int], most: int, brief:
         own = sorted(([place for place in own if values[place] > 0] or own)[:3])
         answers = [found.features[place][len(variable) + 1 :] for place in own if found.features[place] != variable]
         kind = (bool(found.is_share[own[0]]), bool(values[own[0]] > 0))
+        inside, overall = found.departures.inside[number, own].sum(), found.departures.overall[own].sum()
         traits.append(
-            _Trait(kind, brief[variable], answers, _figure(found.departures.inside[number, own].sum(), kind[0]))
+            _Trait(kind, brief[variable], answers, _figure(inside, overall, kind[0]), _figure(overall, inside, kind[0]))
         )
     return sorted(traits, key=lambda trait: list(_PHRASES).index(trait.kind))
 

@@ -131,7 +131,9 @@ class Settings:
                 message = _("The setting “{name}” must be one of {choices}, not “{value}”.")
                 raise InputError(message.format(name=name, choices=", ".join(CHOICES[name]), value=value), "setting")
             # The range of k depends on the data, and is checked when it is known.
-            if name in RANGES or (name == "classes" and not isinstance(value, numbers.Integral)):
+            if name in RANGES or (
+                name == "classes" and not (isinstance(value, numbers.Integral) and abs(int(value)) < 2**31)
+            ):
                 low, high = RANGES.get(name, (2, MAX_CLASSES))
                 if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
                     message = _("The setting “{name}” must be a whole number from {low} to {high}, not {value}.")

@@ -74,6 +74,9 @@ def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] |
         return ("pca", measured) if numeric and max(map(len, table.categories)) > 20 else None
     if settings.method == "pca" or settings.rows_are == "contingency":
         return None
+    if coded := sorted(nominal_codes(variables), key=table.columns.index):
+        text = _("CA takes codes for amounts, and these are codes for categories: {names}. MCA suits them better.")
+        return "mca", text.format(names=", ".join(coded[:5]) + ", …" * (len(coded) > 5))
     if all(each.has_few_levels for each in variables) and (lost := table.share_aside(ALL_ZERO)) >= 0.05:
         keeps: Method = "mca" if are_yes_or_no(variables) else "pca"
         text = _("{share:.0%} of the rows answered 0 throughout, and CA has no place for them. {method} keeps them.")
@@ -87,7 +90,4 @@ def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] |
     two_codes = are_yes_or_no(variables) and all(each.levels[0] for each in variables)  # 0 and 1 may be counts
     if two_codes or (all(each.value_labels and each.is_categorical for each in variables) and not on_one_scale):
         return "mca", _("The numbers look like codes for categories. If they are, MCA suits them better.")
-    if coded := nominal_codes(variables):
-        text = _("“{column}” holds codes for categories, which CA takes for amounts. MCA suits them better.")
-        return "mca", text.format(column=min(coded, key=table.columns.index))
     return None

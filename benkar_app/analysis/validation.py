@@ -17,6 +17,7 @@ from benkar_app.errors import InputError, LongWork
 from benkar_app.i18n import _
 from benkar_app.progress import Progress
 from benkar_app.stats import cores, hierarchy, learning
+from benkar_app.stats.benkar import Benkar
 from benkar_app.stats.chance import SurrogateTest, chance, verdict_statistic
 from benkar_app.stats.factors import indicators
 from benkar_app.stats.information import Information, information
@@ -70,6 +71,7 @@ def check_chance(analysis: Analysis, progress: Progress) -> Check:
     settings, ks = analysis.settings, _range_of_k(analysis, "chance")
     _announce(analysis, "chance", settings.surrogates, _("Finding the chance level"), progress)
     result = chance(_sample(analysis), analysis.space.recipe, ks, settings.surrogates, settings.seed, progress)
+    _cut(analysis, 2)  # for the advice, here and not on the window's thread
     return Check("chance", analysis.conditions("chance"), result)
 
 
@@ -87,11 +89,9 @@ def check_classes(analysis: Analysis, progress: Progress) -> Check:
     space, benkar = analysis.space, analysis.benkar
     cloud, results = space.kept[analysis.factors.point_of_row[analysis.row_of_unit]], iter([benkar])
     if grown := analysis.hierarchy:
-        results = (hierarchy.classify(space, grown.tree, k) for k in _range_of_k(analysis, "classes"))
+        results = (_classified(analysis, grown, k) for k in _range_of_k(analysis, "classes").tolist())
     counts = benkar.frequency * analysis.respondents.sum() / benkar.total
     result = scan(cloud, counts, results, analysis.settings.seed, progress)
-    for k in result.ks.tolist() if grown else ():  # here, and not on the window's thread
-        _cut(analysis, k)
     return Check("classes", analysis.conditions("classes"), result)
 
 
@@ -216,9 +216,14 @@ def verdict_test_at(analysis: Analysis, k: int) -> SurrogateTest | None:
 def _cut(analysis: Analysis, k: int) -> tuple[str, float]:
     grown, key = _tree_of(analysis, "classes"), (k, analysis.settings.distance, analysis.settings.bins)
     if key not in grown.cuts:
-        benkar = hierarchy.classify(analysis.space, grown.tree, k)
-        grown.cuts[key] = verdict_statistic(benkar), benkar.verdict_share
+        _classified(analysis, grown, k)
     return grown.cuts[key]
+
+
+def _classified(analysis: Analysis, grown: Hierarchy, k: int) -> Benkar:
+    benkar, settings = hierarchy.classify(analysis.space, grown.tree, k), analysis.settings
+    grown.cuts[k, settings.distance, settings.bins] = verdict_statistic(benkar), benkar.verdict_share
+    return benkar
 
 
 def with_check(analysis: Analysis, check: Check) -> Analysis:

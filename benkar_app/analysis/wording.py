@@ -6,7 +6,8 @@ from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES
 from benkar_app.analysis.validation import obstacle
 from benkar_app.arrays import Floats
-from benkar_app.i18n import N_, _, local, ngettext
+from benkar_app.data.cleaning import NO_VALUE
+from benkar_app.i18n import N_, _, local, ngettext, written
 from benkar_app.stats.association import chi_square
 from benkar_app.stats.chance import SurrogateTest
 from benkar_app.stats.hierarchy import is_pregrouped
@@ -35,6 +36,7 @@ def headline(analysis: Analysis) -> str:
     else:
         wording = _("{verdict}, but no better than chance") if good else _("{verdict}, and no better than chance")
     parts = [wording.format(verdict=_(VERDICTS[analysis.verdict]))]
+    parts += [_("too few rows for that test")] * _cannot_pass(analysis)
     parts += [_("a close call")] * bool(close_call(analysis))
     parts += [_("one class holds {share:.0%}").format(share=largest_share(analysis))] * _is_lopsided(analysis)
     parts += filter(None, [_stability_phrase(analysis)])
@@ -101,6 +103,12 @@ def _has_few_counted_rows(analysis: Analysis) -> bool:
     return bool(analysis.is_contingency and test and not test.significant and len(analysis.unit_of_row) < 50)
 
 
+def _cannot_pass(analysis: Analysis) -> bool:
+    """Whether random tables so often score 100% that no result could beat them."""
+    test = analysis.verdict_test
+    return bool(test and _has_few_counted_rows(analysis) and not SurrogateTest(1.0, test.surrogates).significant)
+
+
 def _unstable(analysis: Analysis, means: Floats) -> str:
     sizes, weak = np.bincount(analysis.classes - 1, analysis.respondents), []
     for place in np.flatnonzero(means < THRESHOLDS[0]):
@@ -147,7 +155,8 @@ def suggestion(analysis: Analysis) -> str:
         "The {k} classes were suggested by the tree alone: from 3 to {most} classes, that cut removes the largest "
         "share of the remaining within-class inertia."
     )
-    return text.format(k=analysis.k, most=analysis.hierarchy.tree.most_suggested(analysis.respondents.sum()))
+    most = analysis.hierarchy.tree.most_suggested(analysis.respondents.sum())
+    return text.format(k=analysis.k, most=most) * (most > 3)
 
 
 def _only_links(analysis: Analysis) -> str:
@@ -158,6 +167,13 @@ def _only_links(analysis: Analysis) -> str:
 def few_rows(analysis: Analysis) -> str:
     text = _("With so few rows even random tables form tidy classes, so judge these by their stability.")
     return text if _has_few_counted_rows(analysis) else ""
+
+
+def _single_rows(analysis: Analysis) -> str:
+    sizes = np.bincount(analysis.classes - 1, analysis.row_weights if analysis.weights_count else None)
+    names = ", ".join(analysis.class_names[place] for place in np.flatnonzero(sizes == 1)[:10])
+    text = _("A class of one row always scores 100%, and may be only an outlier: {names}.")
+    return text.format(names=names) if names and not analysis.is_contingency else ""
 
 
 def _few_patterns(analysis: Analysis) -> str:
@@ -177,8 +193,9 @@ def blurred(analysis: Analysis) -> str:
 
 
 def close_call(analysis: Analysis) -> str:
-    text = _("The comparison with chance is a close call, and more surrogate tables may settle it the other way.")
-    return text if analysis.verdict_test and analysis.verdict_test.is_close else ""
+    test = analysis.verdict_test
+    text = _("With only {count} random tables, the comparison with chance is a close call. More would settle it.")
+    return text.format(count=len(test.surrogates)) if test and test.is_close and not _cannot_pass(analysis) else ""
 
 
 def is_approximate(analysis: Analysis) -> bool:
@@ -198,10 +215,12 @@ def explanation(analysis: Analysis) -> list[str]:
     benkar = analysis.benkar
     share = _(
         "{share:.1%} of the rows belong clearly to their class: they lie nearest to its centre, with a "
-        "probability of at least {edge:.2f}. From 70% a classification is satisfactory; under 50% it is not."
+        "probability of at least {edge}. From 70% a classification is satisfactory; under 50% it is not."
     )
     sentences = [
-        share.format(share=benkar.verdict_share, edge=benkar.verdict_edge),
+        share.format(
+            share=benkar.verdict_share, edge=written(benkar.verdict_edge, ".2f" if benkar.edge_moved else ".3f")
+        ),
         chance_sentence(analysis),
         independence(analysis),
     ]
@@ -212,6 +231,7 @@ def explanation(analysis: Analysis) -> list[str]:
         )
     sentences += [
         made_of_blanks(analysis),
+        _single_rows(analysis),
         few_rows(analysis),
         _few_patterns(analysis),
         blurred(analysis),
@@ -228,6 +248,8 @@ def confident_share(analysis: Analysis) -> str:
     """How the verdict's share stands to the paper's. A footnote, since most readers need only the one."""
     benkar = analysis.benkar
     text = _("“Clearly in a class” is here the same as Karapistolis's confident share, {share:.1%}.")
+    if not benkar.edge_moved:
+        text += " " + _("Its limit is where the histogram's last two bars begin.")
     if round(benkar.confident_share, 3) != round(benkar.verdict_share, 3):
         text = _(
             "Karapistolis's confident share counts from the last two bars, here from {edge:.3f}, and is {share:.1%}. "
@@ -270,6 +292,12 @@ def scope(analysis: Analysis) -> str:
     parts += [_("read as a contingency table")] * analysis.is_contingency
     parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
     parts += [_("{count:,.0f} respondents").format(count=analysis.benkar.total)] if analysis.weights_count else []
+    lacking = round(analysis.clean.share_aside(NO_VALUE) * len(analysis.dataset))
+    parts += [
+        ngettext("{count:,} incomplete row set aside", "{count:,} incomplete rows set aside", lacking).format(
+            count=lacking
+        )
+    ] * bool(lacking)
     return " · ".join(parts)
 
 

@@ -1,5 +1,6 @@
 """A column of cells, each a number, a text, both or neither."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,6 +28,12 @@ DATE = (
     r"|\d{1,2}[- ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
     r"|ιαν|φεβ|μαρ|απρ|μα[ϊΐι]|ιουν|ιουλ|αυγ|σεπ|οκτ|νοε|δεκ))$"
 )
+
+
+def fold(name: str) -> str:
+    """A name without its letter case, accents and spare spaces."""
+    letters = unicodedata.normalize("NFD", " ".join(name.casefold().split()))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def format_number(number: float) -> str:

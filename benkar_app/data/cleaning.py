@@ -88,10 +88,9 @@ class CleanTable:
     @cached_property
     def room_on_map(self) -> int:
         """The letters that a title may have. Many whole questions would bury a map, and then all go by name."""
-        many = (sum(map(len, self.categories)) or len(self.columns)) > 12
-        return (
-            0 if many and max(len(self.dataset.brief_title(name)) for name in self.columns) > 45 else 45 if many else 80
-        )
+        features = self.brief_features
+        longest = 45 if not self.categories else 30
+        return 80 if len(features) <= 12 else 0 if max(map(len, features)) > longest else longest
 
     @property
     def mapped_features(self) -> list[str]:
@@ -319,7 +318,11 @@ def _need_columns(variables: Sequence[Variable], dataset: Dataset, dropped: dict
 def _need_rows(count: int, ledger: _Ledger) -> None:
     if count < 2:
         message = _("The analysis needs at least two rows, and has {count}.").format(count=count)
-        if not count and sum(cause == NO_VALUE for cause, _column in ledger.causes) > 3:
+        if (
+            not count
+            and len(causes := [cause for cause, _column in ledger.causes if cause != TOTAL_ROW]) > 3
+            and set(causes) == {NO_VALUE}
+        ):
             message = _("Every row has a blank, such as an empty cell or a dash, so none is left to analyse.")
         elif ledger.causes:
             message += " " + _("Set aside: {what}.").format(what=ledger.summary())

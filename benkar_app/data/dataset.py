@@ -1,7 +1,6 @@
 """A table as the user sees it. It never changes: an edit makes a new one that shares the untouched columns."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -15,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from benkar_app.arrays import Floats, Ints, Mask
-from benkar_app.data.cells import DATE, Cells, format_number, to_mask
+from benkar_app.data.cells import DATE, Cells, fold, format_number, to_mask
 from benkar_app.data.stems import without_stems
 from benkar_app.errors import InputError
 from benkar_app.i18n import _
@@ -37,12 +36,6 @@ class RowUse(IntEnum):
     FILTERED_OUT = 1
     TOTAL = 2
     SUPPLEMENTARY = 3
-
-
-def fold(name: str) -> str:
-    """A name without its letter case, accents and spare spaces."""
-    letters = unicodedata.normalize("NFD", " ".join(name.casefold().split()))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def category(variable: str, level: str) -> str:
@@ -238,8 +231,8 @@ class Dataset:
     @cached_property
     def _endings(self) -> dict[str, str]:
         """Of the long questions that begin like others."""
-        long = {each.name: text for each in self.variables if len(text := each.label or each.name) > 24}
-        pairs = zip(long.items(), without_stems(list(long.values())), strict=True)
+        questions = {each.name: each.label or each.name for each in self.variables}
+        pairs = zip(questions.items(), without_stems(list(questions.values())), strict=True)
         return {name: ending for (name, whole), ending in pairs if ending != whole}
 
     def stemless_title(self, name: str) -> str | None:

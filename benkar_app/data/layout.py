@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from benkar_app.arrays import Mask
-from benkar_app.data.cells import Cells
-from benkar_app.data.dataset import fold
+from benkar_app.data.cells import Cells, fold
 from benkar_app.data.grid import Grid
 from benkar_app.data.numbers import Readings
 from benkar_app.errors import InputError

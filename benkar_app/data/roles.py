@@ -20,7 +20,7 @@ Role = Literal["label", "active", "supplementary", "weight", "partition", "ignor
 
 _DATE = re.compile(r"(.* )?(date|timestamp|ημερομηνια|χρονικη σημανση)( .*)?")
 _WEIGHT = re.compile(r"(.* )?(weights?|wt|wgt|βαροσ|σταθμιση|σταθμισησ)( (final|variable|factor|\d+))?")
-_WEIGHT_IF_NEAR_ONE = re.compile(r"wt\w*|\w*(wt|wgh?t|weight)\w*")  # such as wtssall, pspwght and dweight
+_WEIGHT_IF_NEAR_ONE = re.compile(r"wt\w*|\w{0,4}(wgh?t|weight)\w*|\w*wt")  # such as wtssall, pspwght and dweight
 _BOOKKEEPING = re.compile(r"(filter|finished|progress)( \d+)?|duration in seconds")
 _CLASSES = re.compile(r"(facor|dis|qcl|clu\d*|clusters?|k ?means|segment|κλαση|συσταδα)( \d+)?")
 _PROBABILITY = re.compile(r"(probability|πιθανοτητα)( \d+)?")
@@ -78,13 +78,16 @@ class _Candidates:
         self.varying = sum(len(each.levels) > 1 for each in numeric)
         self.usual_blanks = np.median([each.missing_count for each in self.variables] or [0]) / len(dataset)
         self.scale = scale = None if categorical else rating_scale(numeric)
-        self.is_survey = len(numeric) > 3 if scale else len(self.worded) > len(numeric)
+        self.nominal = nominal_codes([each for each in numeric if not _is_demographic(each) and not _may_weigh(each)])
+        worded = len(self.worded) + sum(bool(each.value_labels) and each.is_categorical for each in numeric) * (
+            not scale
+        )
+        self.is_survey = len(numeric) > 3 if scale else 2 * worded > len(numeric) + len(self.worded)
         labelled = sum(bool(each.value_labels) for each in numeric)
         self.may_be_counts = bool(scale and scale.tapers and 2 * labelled <= len(numeric))
         few = [each for each in self.variables if each.kind == "category" or each.has_few_levels]
         self.questions = len(few) - sum(map(_is_demographic, few)) if categorical else 0
         self.groupings: set[bytes] = set()
-        self.nominal = nominal_codes([each for each in numeric if not _is_demographic(each) and not _may_weigh(each)])
 
     def no_answers(self, variable: Variable) -> Guess | None:
         if variable.name in self.totals:
@@ -117,7 +120,7 @@ class _Candidates:
         return N_("it only repeats another column, which would count twice") if repeated else ""
 
     def _beside_numbers(self, variable: Variable) -> str:
-        if self.is_survey and variable.is_called(BACKGROUND):
+        if self.is_survey and (variable.is_called(BACKGROUND) or (self.nominal and _is_demographic(variable))):
             return N_("it describes the respondent, and is not one of the questions")
         # Beside small counts, a larger one is no surprise. Beside answers, it is an income or a population.
         may_be_count = self.may_be_counts and variable.levels[:1].sum() < 1000
@@ -192,7 +195,8 @@ def answers_are_words(dataset: Dataset) -> bool:
     """Whether the numbers are too few to analyse, or are outnumbered by questions that share a scale of words."""
     guesses = guess_roles(dataset, False)
     worded = [each for each in dataset.variables if each.kind == "category" and guesses[each.name].role != "label"]
-    coded = sum(guess.reason == _CATEGORIES and dataset[name].kind == "number" for name, guess in guesses.items())
+    described = (each for each in dataset.variables if guesses[each.name].role == "supplementary")
+    coded = sum(bool(each.value_labels) and each.is_categorical for each in described if each.kind == "number")
     numeric = sum(guess.role == "active" for guess in guesses.values())
     users = Counter(answer for each in worded for answer in each.categories[1][:20])
     return numeric < 2 <= len(worded) + coded or max(users.values(), default=0) > max(2, numeric)
@@ -208,4 +212,5 @@ def _is_weight(variable: Variable, others: Sequence[Variable]) -> bool:
     if variable.kind != "number":
         return False
     answers = [each for each in others if each is not variable and each.has_few_levels]
-    return bool(2 * len(answers) > len(others) - 1 or 0.5 < np.median(variable.levels[:10_000]) < 2)
+    near_one = variable.is_called(_WEIGHT) and 0.5 < np.median(variable.levels[:10_000]) < 2
+    return bool(2 * len(answers) > len(others) - 1 or near_one)

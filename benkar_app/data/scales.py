@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benkar_app.data.dataset import Variable, fold
+from benkar_app.data.cells import fold
+from benkar_app.data.dataset import Variable
 
 _LONGEST = 20  # Greek school marks
 _SAMPLE = 5000
@@ -76,15 +77,19 @@ def nominal_codes(variables: Sequence[Variable]) -> set[str]:
     Ratings share their words with a battery or, if each is worded in its own way, their number of steps with most.
     """
     coded = [each for each in variables if each.value_labels and each.is_categorical]
-    words = {each.name: {fold(each.value_labels[code]) for code in labelled_answers(each)} for each in coded}
+    words = {each.name: {fold(each.value_labels[code]) for code in _steps(each)} for each in coded}
     users = Counter(word for own in words.values() for word in own)
-    steps = Counter(len(words.get(each.name) or each.levels) for each in variables)
-    usual = {count for count, sharing in steps.items() if count >= 4 and 3 * sharing >= 2 * len(variables)}
-    return {
-        name
-        for name, own in words.items()
-        if 2 * sum(users[word] >= 3 for word in own) <= len(own) and len(own) not in usual
-    }
+    alone = {name for name, own in words.items() if 2 * sum(users[word] >= 3 for word in own) <= len(own)}
+    sizes = Counter(len(words.get(each.name) or each.levels) for each in variables if each.has_few_levels)
+    usual = {size for size, sharing in sizes.items() if sharing >= max(2, sizes.total() / 2)}
+    usual |= {len(own) for name, own in words.items() if name not in alone}
+    return {name for name in alone if len(words[name]) < 4 or len(words[name]) not in usual}
+
+
+def _steps(variable: Variable) -> frozenset[float]:
+    """Its labelled answers, but for an 8 or a 9 that stands apart, as “don't know” does."""
+    answers = labelled_answers(variable)
+    return answers if 7 in answers else answers - {8, 9}
 
 
 def _beyond_labels(variable: Variable) -> list[float]:

@@ -66,9 +66,12 @@ def _differ_in_precision(values: Floats) -> bool:
 
 
 def _may_be_amounts(values: Floats) -> bool:
-    """Counts vary too much to be codes. Other amounts have many zeros, or grow together with the row's size."""
+    """Counts vary too much to be codes. Amounts have many zeros, or grow together with the row's size."""
     if not (values % 1).any():
-        return len(values) < 20 or not (values.var(axis=0) < 0.5 * values.mean(axis=0)).any()
+        if len(values) >= 20 and (values.var(axis=0) < 0.5 * values.mean(axis=0)).any():
+            return False
+        if len(values) < 100:
+            return True
     return bool((values == 0).mean() > 0.15) or _grow_together(values)
 
 

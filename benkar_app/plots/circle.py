@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from benkar_app.analysis import geometry
 from benkar_app.i18n import N_, _
 from benkar_app.plots.canvas import Canvas
-from benkar_app.plots.labels import AROUND, Label
+from benkar_app.plots.labels import Label, outwards
 from benkar_app.plots.plane import axis_title
 
 
@@ -41,9 +41,8 @@ class Circle(Canvas):
                     symbolBrush=colour,
                 )
             )
-            outwards = [(across if x >= 0 else -across, down) for across, down in AROUND]
             labels.append(
-                Label(x, y, name, theme.text if active else theme.muted, places=outwards, backed=True, insists=True)
+                Label(x, y, name, theme.text if active else theme.muted, places=outwards(x), backed=True, insists=True)
             )
         tips = np.array([(each.x, each.y) for each in labels]).reshape(-1, 2)
         self.label(plot, labels).avoid(np.vstack((tips, 0.85 * tips)), radius=3)

@@ -1,5 +1,6 @@
 """Plot items that pyqtgraph lacks. They draw plain text, so that a user's label is never read as markup."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,6 +28,8 @@ def elided(text: str, width: float, bold: bool = False, middle: bool = False) ->
     metrics, text = QFontMetricsF(plot_font(bold)), " ".join(text.split())
     if middle:
         return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+    if metrics.horizontalAdvance(text) > width:  # the question goes before any of its answer does
+        text = re.sub(r"^(\S+): [^=]+=", r"\1=", text)
     cut = len(text.partition("=")[0])
     unmarked = len(text[:cut].removesuffix(_("{name} (reversed)").format(name="")))
     if cut == len(text) or metrics.horizontalAdvance(text[unmarked:]) <= 0.65 * width:
@@ -34,9 +37,8 @@ def elided(text: str, width: float, bold: bool = False, middle: bool = False) ->
     # A short name is not cut to save a letter or two of its level.
     spare = max(width - min(metrics.horizontalAdvance(text[cut:]), 0.65 * width), min(48, width / 2))
     head = metrics.elidedText(text[:cut], Qt.TextElideMode.ElideRight, spare)
-    return head + metrics.elidedText(
-        text[cut:], Qt.TextElideMode.ElideMiddle, width - metrics.horizontalAdvance(head) + 1
-    )
+    side = Qt.TextElideMode.ElideRight if text[cut:].startswith("=") else Qt.TextElideMode.ElideMiddle
+    return head + metrics.elidedText(text[cut:], side, width - metrics.horizontalAdvance(head) + 1)
 
 
 def text_width(text: str, bold: bool = False) -> float:

@@ -19,12 +19,18 @@ Sides = Sequence[tuple[int, int]]
 _NEAR = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 _FAR = [(side * across, down) for across in range(1, 8) for side in (1, -1) for down in range(-8, 9)]
 AROUND = tuple(dict.fromkeys((*_NEAR, *sorted(_FAR, key=lambda step: 3 * abs(step[0]) + abs(step[1])))))
+_LEFTWARDS = tuple((-across, down) for across, down in AROUND)
 CLOSE_BY = AROUND[:36]
 _AIR = np.array([-8, -2, 8, 2])  # around a point, in pixels
 _SPACE = np.array([-5, 0, 5, 0])  # beside a label, so that two do not read as one
 _DOTS = 9  # the points at which a line is tested
 _STEP = 22  # pixels, sideways
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
+
+
+def outwards(x: float) -> Sides:
+    """Away from the origin first, where there is more room and a name is not taken for its opposite's."""
+    return AROUND if x >= 0 else _LEFTWARDS
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.i18n import N_, _
 from benkar_app.plots.canvas import Canvas
 from benkar_app.plots.items import elided, to_pixels
-from benkar_app.plots.labels import AROUND, CLOSE_BY, Label
+from benkar_app.plots.labels import AROUND, CLOSE_BY, Label, outwards
 from benkar_app.plots.theme import Theme, faded
 
 _MOST_MARKERS = 12_000  # beyond this, markers that would hide one another are drawn once
@@ -247,7 +247,7 @@ class Plane(Canvas):
         shown = np.arange(len(names) * self._shows_columns)
         for place in geometry.worth_naming(found.column_merits, self.options.labels, shown, 80):
             x, y = found.columns[place]
-            label = Label(x, y, names[place], self.theme.text, True, gap=8, backed=True)
+            label = Label(x, y, names[place], self.theme.text, True, outwards(x), gap=8, backed=True)
             yield found.column_merits[0][place] + 1 / len(names), label
 
     def _row_labels(self) -> Iterator[tuple[float, Label]]:

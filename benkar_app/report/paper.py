@@ -75,6 +75,10 @@ class Grid:
         for part in parts:
             yield self.of_columns([0, *part.tolist()])
 
+    def turned(self) -> "Grid":
+        cells = [list(line) for line in zip(*self.cells, strict=True)]
+        return Grid(cells, [bool(place) for place in range(len(self.cells))], [])
+
     def abridged(self) -> "Grid":
         """As many of the first columns as fit."""
         return self.of_columns(range(max(2, sum(total <= _FULL_LINE for total in accumulate(self.needs())))))
@@ -182,8 +186,11 @@ class _Outline:
         colours = list(columns[0].colours[lines]) if columns[0].index is None else []
         grid = Grid([list(line) for line in zip(*cells, strict=True)], [bool(each.format) for each in columns], colours)
         parts = [grid.abridged()] if abridged else list(grid.parts())
+        shown = 1 + sum(len(part.numeric) - 1 for part in parts)
+        if len(parts) > 1 and len(table) <= 4 and max(len(cell) for each in cells for cell in each[1:]) < 30:
+            parts = list(grid.turned().parts())
         for part in parts[:-1]:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]
-        cut = len(table) > _MOST_LINES or 1 + sum(len(part.numeric) - 1 for part in parts) < len(filled)
+        cut = len(table) > _MOST_LINES or shown < len(filled)
         yield Text("note", table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -108,9 +107,10 @@ class Banner(QFrame):
         others = [name for name, guess in guesses.items() if guess.role == "active" and name not in roles]
         if twin and not session.shown and len(others) > 1:
             text = _("This is a copy of “{name}”. Change its settings, or take the questions that it leaves out.")
-            other_half = replace(settings, columns=tuple(others))
             remedies = {
-                _("Use the other {count}").format(count=len(others)): partial(session.use, other_half, _("Role"))
+                _("Use the other {count}").format(count=len(others)): partial(
+                    self._rerun, label=_("Role"), columns=tuple(others)
+                )
             }
             yield text.format(name=twin.name), remedies
         if analysis := session.analysis:
@@ -119,18 +119,20 @@ class Banner(QFrame):
     def _next_steps(self, analysis: Analysis, table: CleanTable) -> Iterator[tuple[str, Remedies]]:
         session, settings = self.session, analysis.settings
         if settings.partition and not session.own_tree:
-            text = _("To judge these classes, set them beside as many from BENKAR's own tree.")
-            yield text, {_("Compare"): session.add_own_tree}
+            text = _("To judge these classes, compare them with {k} classes from BENKAR's own tree.")
+            yield text.format(k=analysis.k), {_("Compare"): session.add_own_tree}
         if text := made_of_blanks(analysis):
             yield text, {_("Leave those rows out"): self._leave_out_blank_rows}
-        if text := close_call(analysis):
-            yield text, {_("Use 999 tables"): partial(session.configure, surrogates=999)}
         if not analysis.stability and not session.is_checking("stability") and (text := few_rows(analysis)):
             yield text, {_("Check the stability"): partial(session.check, "stability", check_stability)}
         if text := ignored_level(analysis):
             yield text, {_("Use {method}").format(method="PCA"): partial(self._use, "pca")}
         if fewer := fewer_axes(analysis):
             yield fewer[1], {_("Keep {count} axes").format(count=fewer[0]): partial(self._rerun, axes=fewer[0])}
+        for name, each in session.named_results().items():
+            if text := close_call(each):
+                text = text if each is analysis else f"{name}: {text}"
+                yield text, {_("Use 999 tables"): partial(session.configure_all, surrogates=999)}
         if (settings.method, settings.blanks) == ("mca", "aside") and (text := many_set_aside(table)):
             yield text, {_("Make blanks a category"): partial(self._rerun, blanks="category")}
         if text := two_classes(analysis):

@@ -77,6 +77,11 @@ class Editing(QObject):
     def configure(self, label: str = "", **changes: Any) -> None:
         self.use(replace(self.settings, **changes), label or _(NAMES[next(iter(changes))]))
 
+    def configure_all(self, **changes: Any) -> None:
+        """Every analysis, so that they stay comparable."""
+        plans = tuple(replace(plan, settings=replace(plan.settings, **changes)) for plan in self.study.plans)
+        self.commit(replace(self.study, plans=plans), _(NAMES[next(iter(changes))]))
+
     def use(self, settings: Settings, label: str) -> None:
         if settings != self.settings:
             self.commit(self.study.with_plan(replace(self.plan, settings=settings)), label)

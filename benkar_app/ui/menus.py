@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu
 
 from benkar_app import i18n
 from benkar_app.analysis.examples import EXAMPLES
-from benkar_app.data.dataset import RowUse, fold
+from benkar_app.data.cells import fold
+from benkar_app.data.dataset import RowUse
 from benkar_app.i18n import _
 from benkar_app.ui.appearance import THEMES, icon, preferences
 from benkar_app.ui.dialogs import recoding

@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from benkar_app.analysis import validation
+from benkar_app.analysis.comparing import is_counterpart
 from benkar_app.analysis.crossing import carried_styles
 from benkar_app.analysis.result import Analysis, Check, Kind
 from benkar_app.analysis.running import NeedsNewTree, needs_new_tree, run
@@ -129,9 +130,13 @@ class Session(Editing):
     @property
     def own_tree(self) -> Plan | None:
         """The analysis that differs from the present one just in building its own classes."""
-        alike = (self.settings.columns, self.settings.method, "")
-        found = (each for each in self.study.plans if each is not self.plan)
-        return next((p for p in found if (p.settings.columns, p.settings.method, p.settings.partition) == alike), None)
+        given, fresh = self.analysis, self.up_to_date()
+        for plan in self.study.plans if given and not given.hierarchy else ():
+            if given and is_counterpart(
+                given, plan.settings, fresh[plan.key].k if plan.key in fresh else plan.settings.classes
+            ):
+                return plan
+        return None
 
     def add_own_tree(self) -> None:
         """Beside classes made elsewhere, as many of BENKAR's own. The former stay on screen, and so in the report."""

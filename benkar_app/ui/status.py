@@ -60,6 +60,8 @@ class StatusBar(QStatusBar):
         if self.session.history:
             dataset, selection = self.session.dataset, self.session.selection
             text = _("{rows:,} rows and {columns:,} columns.").format(rows=len(dataset), columns=len(dataset.variables))
+            if (table := self.session.table) and len(table.rows) < len(dataset):
+                text += " " + _("Rows that take part: {count:,}.").format(count=len(table.rows))
             if selection is not None:
                 count = int(np.count_nonzero(selection))
                 text += " " + ngettext("{count:,} row selected.", "{count:,} rows selected.", count).format(count=count)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from benkar_app import InputError
 from benkar_app.analysis import answers, caveats, comparing, meaning, methods, portraits, validation, wording
 from benkar_app.data.edits import suggested_cuts
 from benkar_app.progress import Progress
@@ -109,9 +110,9 @@ def test_whole_questions_get_a_line_each():
         partition="given",
     )
     assert portraits.class_sentences(analysis)[1].splitlines() == [
-        f"• More often “Left” for {question} (100%)",
-        "• More often “yes” for Vote (100%)",
-        "• Also higher on Height (180)",
+        f"• More often “Left” for {question} (100% against 50%)",
+        "• More often “yes” for Vote (100% against 50%)",
+        "• Also higher on Height (180 against 175)",
     ]
 
 
@@ -187,3 +188,34 @@ def test_weights_that_count_respondents_say_how_many():
     analysis = quick(named(ratings(0, 60)).assign(n=[1, 2, 6] * 20), weights="n")
     assert wording.scope(analysis).endswith("weighted by n · 180 respondents")
     assert analysis.table("classes").Rows.sum() == 180
+
+
+def test_a_figure_in_a_sentence_has_the_digits_that_tell_it_apart():
+    group = np.arange(1000) % 2
+    frame = named(ratings(0, 1000, 2)).assign(given=group, density=1 + 0.002 * group + np.linspace(0, 1e-5, 1000))
+    frame = frame.assign(
+        year=1980 + 6 * group + np.arange(1000) % 3, kind=np.where(group & (np.arange(1000) > 1), "a", "b")
+    )
+    analysis = quick(frame, columns=["Q1", "Q2"], supplementary=["density", "year", "kind"], partition="given")
+    assert all(
+        part in portraits.class_sentences(analysis)[1] for part in ("density (1.002", "year (1987)", "kind=a (99.8%)")
+    )
+
+
+def test_the_conclusion_leaves_out_none_of_three_trees():
+    table = ratings(0, 150, 6, 0.4)
+    trees = {
+        name: quick(table, classes=k, validate="chance,stability", replicates=10)
+        for name, k in (("x", 7), ("y", 3), ("z", 5))
+    }
+    said = comparing.conclusion(trees)
+    assert "the most first. y: 100%;" in said and "x: " in said and "z: " in said
+
+
+def test_rows_of_zeros_are_not_called_blank():
+    frame = named(np.zeros((12, 5))).mask(np.eye(12, 5) == 1)
+    frame.iloc[0, 1:] = 3
+    with pytest.raises(InputError, match="only zeros"):
+        quick(frame, method="ca")
+    with pytest.raises(InputError, match="Every row has a blank"):
+        quick(named(counts(0, 5)).mask(np.eye(5) == 1), method="ca")

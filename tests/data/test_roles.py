@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from benkar_app import InputError, analyse
@@ -352,3 +353,26 @@ def test_ratings_that_are_each_worded_in_their_own_way_stay_ratings():
     )
     settings = Settings().settled(dataset.with_variables(*worded))
     assert (settings.method, settings.columns) == ("ca", tuple(ITEMS))
+
+
+@pytest.mark.parametrize("wordings", ["aaabb", "abcde"])
+def test_labelled_ratings_stay_ratings_beside_measurements_and_an_unused_label(wordings):
+    rng = np.random.default_rng(0)
+    dataset = from_frame(named(ratings(0, 200)).assign(**{name: rng.normal(500, 90, 200) for name in "xyz"}))[0]
+    labels = [{step: f"{word} {step}" for step in range(1, 6)} for word in wordings]
+    labels[-1][8] = "Don't know"
+    worded = (replace(dataset[name], value_labels=own) for name, own in zip(ITEMS, labels, strict=True))
+    settings = Settings().settled(dataset.with_variables(*worded))
+    assert (settings.method, settings.columns) == ("ca", tuple(ITEMS))
+
+
+@pytest.mark.parametrize("name", ["growth", "heartwt"])
+def test_a_measurement_near_one_is_no_survey_weight(name):
+    frame = columns_of(decimals(170, 9, 0), decimals(18, 2), decimals(1, 0.1, 2))
+    assert name in quick(frame.rename(columns={"Q3": name})).columns
+
+
+def test_ages_incomes_and_populations_are_not_a_table_of_counts():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"years": rng.integers(18, 70, 400), "pay": rng.choice([2500, 15000, 75000], 400)})
+    assert quick(frame.assign(town=rng.choice([3750, 25000, 250000], 400))).settings.method == "pca"

@@ -43,7 +43,6 @@ def test_follow_the_tutorial(user):
     picture("stability")
     user.command("new_plan")
     user.press("Use the other 3")
-    user.press("Run")
     user.page("Compare analyses")
     user.press("Check the stability")
     picture("compare")

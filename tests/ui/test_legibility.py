@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from benkar_app.data.stems import without_stems
 from benkar_app.plots.charts import Contributions, Histogram, Scree
 from benkar_app.plots.check_charts import LearningChart
 from benkar_app.plots.circle import Circle
@@ -28,6 +27,12 @@ def test_a_long_level_uses_the_room_that_a_short_name_leaves(qapp):
     assert 170 < text_width(short := elided(f"Q1={QUESTION}", 190)) <= 192 and short.startswith("Q1=How")
     assert "…=under" in elided("statusquo (bands)=under -1.25", 130)
     assert elided("q3: Opinion of Tony Blair (Labour leader)", 190).startswith("q3: Opinion of Tony Blair")
+
+
+def test_a_question_gives_way_to_its_answer(qapp):
+    answers = ("Will vote yes (for Pinochet)", "Will vote no (against Pinochet)")
+    yes, no = (elided(f"vote: How will you vote in the plebiscite?={answer}", 170) for answer in answers)
+    assert yes.startswith("vote=Will vote yes") and no.startswith("vote=Will vote no")
 
 
 def test_long_reversed_questions_stay_marked_and_leave_room_for_the_numbers(user):
@@ -130,22 +135,6 @@ def test_a_plot_names_the_questions_of_a_battery_by_what_tells_them_apart(user):
     plane.grab()
     assert {f"…{each}" for each in endings} <= {text for _box, text, _label in plane.labels.placed()}
     assert user.session.analysis.table("columns")["Column"].tolist() == list(frame)
-
-
-def test_two_batteries_about_the_same_things_keep_their_openings():
-    things = ("radio", "newspapers", "television")
-    questions = [f"{stem} {thing}?" for stem in ("How often do you use", "How much do you trust") for thing in things]
-    assert without_stems(questions) == questions
-    assert without_stems([*questions[:3], "How old are you?"]) == [
-        *(f"…{thing}?" for thing in things),
-        "How old are you?",
-    ]
-
-
-def test_a_form_s_brackets_go_and_a_negation_stays():
-    things = ("Radio", "Newspapers", "Television")
-    assert without_stems([f"How much do you trust these? [{thing}]" for thing in things]) == list(things)
-    assert all("not" in each for each in without_stems([f"On the whole I do not trust {thing}" for thing in things]))
 
 
 def test_the_names_stay_in_sight_when_a_table_scrolls(user):

@@ -98,6 +98,11 @@ def _accuracy_columns(values: np.ndarray) -> list[Column]:
     ]
 
 
+def _once_if_equal(analysis: Analysis, columns: list[Column], first: int) -> list[Column]:
+    """Where DIS equals FACOR, the columns after the `first` only repeat them."""
+    return [*columns[:first], *map(minor, columns[first:])] if analysis.benkar.agrees.all() else columns
+
+
 @section.table("svm", N_("Machine accuracy"), lambda analysis: analysis.learning)
 def svm(analysis: Analysis) -> Built:
     assert analysis.learning
@@ -116,7 +121,7 @@ def svm(analysis: Analysis) -> Built:
         reading += " " + _("The interval of the difference allows for that.")
     return reading.format(runs=result.runs), [
         texts(_("Accuracy"), list(lines)),
-        *_accuracy_columns(np.array(list(lines.values()))),
+        *_once_if_equal(analysis, _accuracy_columns(np.array(list(lines.values()))), 1),
     ]
 
 
@@ -143,7 +148,7 @@ def svm_classes(analysis: Analysis) -> Built:
     return _(
         "Recognition accuracy: of the class's rows, the share recognised. Recognition error: of the rows put into "
         "the class, the share that do not belong. A dash means that there were no such rows."
-    ), columns
+    ), _once_if_equal(analysis, columns, 3)
 
 
 @section.table("svm_confusion", N_("Confusion matrices"), lambda analysis: analysis.learning)

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTableWidget, Q
 from benkar_app.analysis.settings import Settings
 from benkar_app.analysis.study import Study
 from benkar_app.data import edits
-from benkar_app.data.dataset import Dataset, fold
+from benkar_app.data.cells import fold
+from benkar_app.data.dataset import Dataset
 from benkar_app.data.roles import guess_roles
 from benkar_app.data.scales import likely_missing_codes
 from benkar_app.errors import InputError

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLabel
 
-from benkar_app.analysis import comparing, crossing, wording
+from benkar_app.analysis import caveats, comparing, crossing, wording
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.validation import check_stability
 from benkar_app.i18n import _
@@ -71,7 +71,7 @@ class ComparisonPage(Page):
         for (headline, about), (name, analysis) in zip(self.entries, analyses.items(), strict=False):
             headline.setText(f"{name}: {wording.headline(analysis)}")
             tint(headline, getattr(theme(), wording.tone(analysis)))
-            about.setText(comparing.about(analysis))
+            about.setText(f"{comparing.about(analysis)} {caveats.two_classes(analysis)}".strip())
 
     def _keys(self, names: list[str]) -> list[int]:
         return [plan.key for plan in self.session.study.plans if plan.name in names]

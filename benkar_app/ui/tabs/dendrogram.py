@@ -28,7 +28,9 @@ class DendrogramTab(ResultTab):
         self.tree.canvas.node_picked.connect(self._explain)
         self._analysis: Analysis | None = None
         hint = label(
-            _("Drag the red line to cut. Click a node to explain it. Scroll to zoom; double-click to see all."),
+            _(
+                "Drag the red line to cut. Click a node (number · level) to explain it. Scroll zooms; double-click resets."
+            ),
             muted=True,
         )
         side = split("dendrogram-side", (self.levels, 280), (self.branches, 280), down=True)

@@ -21,6 +21,7 @@ from benkar_app.ui.dialogs.form import Form
 from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.basic import (
     STRETCH,
+    Paragraphs,
     button,
     captioned,
     column,
@@ -60,7 +61,7 @@ class VerdictPage(Page):
         self.headline, self.scope, self.text, self.notes = (
             label(size=1.7, bold=True),
             label(muted=True),
-            label(),
+            Paragraphs(),
             label(muted=True),
         )
         self.histogram, self.classes = PlotFrame(session, Histogram), TablePanel(session)
@@ -74,7 +75,7 @@ class VerdictPage(Page):
     def present(self, analysis: Analysis, current: bool) -> None:
         self.headline.setText(show_headline(self.headline, self.session, analysis))
         self.scope.setText(wording.scope(analysis))
-        self.text.setText("\n".join(wording.explanation(analysis) + caveats.advice(analysis)))
+        self.text.show_texts(wording.explanation(analysis) + caveats.advice(analysis))
         self.notes.setText("\n".join([wording.confident_share(analysis), *caveats.left_out(analysis, 8)[:4]]))
         self.histogram.present(analysis)
         self.classes.present(SPECS["classes"].build(analysis), current)

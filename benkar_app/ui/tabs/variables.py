@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from benkar_app.analysis.settings import Settings
-from benkar_app.data.dataset import Dataset
+from benkar_app.data.dataset import BACKGROUND, Dataset
 from benkar_app.data.roles import Role, guess_roles
 from benkar_app.i18n import N_, _, local
 from benkar_app.plots.canvas import as_tooltip
@@ -114,7 +114,8 @@ class _Model(QAbstractTableModel):
         guesses = guess_roles(session.dataset, session.settings.method == "mca")
         roles = session.settings.roles()
         for name in set(names) & set(session.settings.columns or ()):
-            roles[name] = "supplementary" if guesses[name].role == "supplementary" else "ignored"
+            describes = guesses[name].role == "supplementary" or session.dataset[name].is_called(BACKGROUND)
+            roles[name] = "supplementary" if describes else "ignored"
         session.use(session.settings.with_roles(roles, session.dataset.names), _("Role"))
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:

@@ -44,6 +44,27 @@ def label(text: str = "", size: float = 1.0, bold: bool = False, muted: bool = F
     return widget
 
 
+class Paragraphs(QWidget):
+    """Plain text has no space between its paragraphs, so each gets a label."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._labels: list[QLabel] = []
+        self._box = column(spacing=4)
+        self.setLayout(self._box)
+
+    def show_texts(self, texts: list[str]) -> None:
+        while len(self._labels) < len(texts):
+            self._labels.append(label())
+            self._box.addWidget(self._labels[-1])
+        for place, widget in enumerate(self._labels):
+            widget.setText(texts[place] if place < len(texts) else "")
+            widget.setVisible(place < len(texts))
+
+    def text(self) -> str:
+        return "\n".join(filter(None, (widget.text() for widget in self._labels)))
+
+
 def tint(widget: QWidget, colour: str) -> None:
     palette = widget.palette()
     for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text):
