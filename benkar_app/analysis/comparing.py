@@ -59,6 +59,8 @@ def _beside_tree(name: str, given: Analysis, other: str, tree: Analysis) -> str:
     if not leads:
         return _("“{name}” separates the rows about as well as “{other}”.").format(name=name, other=other)
     said = [_("“{name}” leads on {what}.").format(name=each, what=", ".join(own)) for each, own in leads.items()]
+    measured = sum(not np.isnan(theirs - ours) for _title, theirs, ours, *_rest in measures)
+    said += [_("On the other measures they are about equal.")] * (sum(map(len, leads.values())) < measured)
     return " ".join([_("The measures disagree.")] * (len(leads) > 1) + said)
 
 

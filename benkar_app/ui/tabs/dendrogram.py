@@ -29,7 +29,8 @@ class DendrogramTab(ResultTab):
         self._analysis: Analysis | None = None
         hint = label(
             _(
-                "Drag the red line to cut. Click a node (number · level) to explain it. Scroll zooms; double-click resets."
+                "Drag the red line to cut. Click a node (number · level) to explain it. Scroll zooms; "
+                "double-click resets."
             ),
             muted=True,
         )
