@@ -58,6 +58,12 @@ class _Formatter(string.Formatter):
 class _Message(str):
     """Fields with a number format, such as {share:.1%}, are written with the user's marks."""
 
+    def __add__(self, other: str) -> "_Message":
+        return _Message(str(self) + other)
+
+    def __radd__(self, other: str) -> "_Message":
+        return _Message(other + str(self))
+
     def format(self, *args: Any, **values: Any) -> str:
         return _Formatter().format(str(self), *args, **values)
 

@@ -6,7 +6,10 @@ import pytest
 
 from benkar_app.analysis.tables.model import SHARE, TWO
 from benkar_app.i18n import _, set_language
+from benkar_app.report import paper
+from benkar_app.report.content import Report
 from resources.translations.update import SOURCE, messages_in_source, read
+from tests.support import counts, quick, ratings
 
 GREEK = read("el")
 
@@ -66,3 +69,12 @@ def test_numbers_in_messages_follow_the_language(language, expected):
 def test_a_half_is_rounded_up_in_tables_and_sentences_alike():
     assert [TWO.text(value) for value in (6.625, 20.275, -0.125, 1.004999)] == ["6.63", "20.28", "-0.13", "1.00"]
     assert SHARE.text(39 / 48) == _("{share:.1%}").format(share=39 / 48) == "81.3%"
+
+
+@pytest.mark.parametrize("table", [ratings(0, 200), counts(0, 12)], ids=["ratings", "counts"])
+def test_no_greek_sentence_has_a_decimal_point(table):
+    analysis = quick(table, validate="chance,svm,stability,classes", replicates=39, repeats=2)
+    set_language("el")
+    report = Report(analysis, name="α", compared={"α": analysis, "β": analysis})
+    said = " ".join(block.text for block in paper.blocks(report) if isinstance(block, paper.Text))
+    assert "%" in said and not re.findall(r"(?<![\d.])\d+\.\d{1,2}(?![\d.])|\b0\.\d{3}", said)

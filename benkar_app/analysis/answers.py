@@ -74,6 +74,8 @@ def _chance(analysis: Analysis) -> list[str]:
     lead = _("Yes. {share:.1%} of the rows belong clearly to their class.")
     if not test.significant:
         lead = _("No. {share:.1%} of the rows belong clearly to their class.")
+    if wording.cannot_pass(analysis):
+        lead = _("This test cannot tell. {share:.1%} of the rows belong clearly to their class.")
     notes = _too_few(analysis.chance.distinct, analysis.k)
     if test.significant and not analysis.chance.test(analysis.benkar, "agreement").significant:
         notes.append(
@@ -81,7 +83,7 @@ def _chance(analysis: Analysis) -> list[str]:
         )
     return [
         lead.format(share=test.observed) + " " + wording.chance_sentence(analysis),
-        *filter(None, [wording.blurred(analysis), wording.close_call(analysis)]),
+        *filter(None, [wording.few_rows(analysis), wording.blurred(analysis), wording.close_call(analysis)]),
         *notes,
     ]
 
@@ -143,8 +145,12 @@ def _stability(analysis: Analysis) -> list[str]:
     if len(overlaps) >= 39:
         agreement, confident = (each.percentile for each in result.share_intervals(analysis.benkar))
         ends = [_("{low:.1%} to {high:.1%}").format(low=low, high=high) for low, high in (agreement, confident)]
-        ranges = _("95% intervals: agreement {first}; Karapistolis's confident share {second}.")
+        ranges = _(
+            "95% intervals, widened to allow for bias: agreement {first}; Karapistolis's confident share {second}."
+        )
         lines.append(ranges.format(first=ends[0], second=ends[1]))
+    if not stable.all() and analysis.k > 2:
+        lines.append(_("Fewer classes, or fewer axes, are often more stable."))
     for code, absent in zip(analysis.class_codes, (overlaps == 0).sum(axis=0), strict=True):
         if absent:
             note = _("Resamples that drew no row of {name}, and count as no overlap: {count:,}.")

@@ -38,7 +38,7 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most_columns: in
         lines.append(wording.format(count=len(rows), reason=reason, names=names))
     by_reason: dict[str, list[str]] = {}
     for name, reason in columns.items():
-        by_reason.setdefault(reason, []).append(clean.dataset.brief_title(name, 0))
+        by_reason.setdefault(reason, []).append(name if clean.dataset[name].label else clean.dataset.brief_title(name))
     for reason, unused in by_reason.items():
         wording = "{names}: {reason}" if reason == _(DESCRIBES) else _("{names}: left out ({reason})")
         lines.append(wording.format(names=some(unused[:most_columns], len(unused)), reason=reason))

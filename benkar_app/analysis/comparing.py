@@ -82,6 +82,8 @@ def _most_trusted(trees: Analyses) -> str:
 def _most_stable(trees: Analyses) -> str:
     if waiting := unchecked(trees):
         text = _("Chance does not decide between them, so their stability must. It is not yet checked for: {names}.")
+        if all(each.verdict_test and each.verdict_test.significant for each in trees.values()):
+            text = _("More than one beats chance, so their stability must decide. It is not yet checked for: {names}.")
         return text.format(names=", ".join(waiting))
     if any(each.jaccard is None for each in trees.values()):
         return ""
@@ -136,7 +138,9 @@ def side_by_side(analyses: Analyses) -> Table:
         numbers(_("Agreement"), [each.agreement for each in found], SHARE, tip=tip("agreement")),
         numbers(_("Between / total"), [each.benkar.between_share for each in found], SHARE, tip=tip("between")),
     ]
+    scales = [_("A class is stable from a Jaccard overlap of 0.75.")] * any(each.stability for each in found)
     if not np.isnan(silhouettes := list(map(_silhouette, found))).any():
+        scales.append(_("A silhouette under 0.25 is weak, and above 0.5 strong."))
         columns.append(numbers(_("Silhouette"), silhouettes, THREE, tip=tip("silhouette")))
     lowest = [np.nan if each.jaccard is None else each.jaccard.min() for each in found]
     columns += [numbers(_("Lowest Jaccard"), lowest, THREE, tip=tip("jaccard"))] * any(each.stability for each in found)
@@ -145,7 +149,9 @@ def side_by_side(analyses: Analyses) -> Table:
     drawn = _("A chance level and its p come from {count} random tables with no links.").format(count=draws)
     unequal = len({len(each.clean.columns) for each in found}) > 1
     return Table(
-        _("Verdicts"), " ".join(filter(None, (fewer * unequal, drawn * bool(draws), limit, unlike, between))), columns
+        _("Verdicts"),
+        " ".join(filter(None, (fewer * unequal, drawn * bool(draws), limit, unlike, between, *scales))),
+        columns,
     )
 
 
@@ -160,12 +166,15 @@ def _silhouette(analysis: Analysis) -> float:
     return float(scan.silhouettes[scan.ks == analysis.k][0]) if scan and analysis.k in scan.ks else np.nan
 
 
+def crossed_with(name: str, analyses: Analyses) -> list[Table]:
+    return [crossed((name, title), analyses[name], other) for title, other in analyses.items() if title != name]
+
+
 def of_the_others(name: str, analyses: Analyses) -> list[Table]:
-    """Each other analysis's classes in words, their stability, and how they cross those of `name`."""
+    """Each other analysis's classes in words, and their stability."""
     tables = []
     for title, other in analyses.items():
         if title != name:
             own = (SPECS[key].build(other) for key in ("portraits", "stability") if SPECS[key].when(other))
             tables += [replace(table, title=f"{table.title}: {title}") for table in own]
-            tables.append(crossed((name, title), analyses[name], other))
     return tables

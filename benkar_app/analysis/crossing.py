@@ -1,12 +1,9 @@
 """The classes of two analyses of one dataset, crossed."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis
-from benkar_app.analysis.settings import ClassStyle
 from benkar_app.analysis.tables.model import Column, Table, counts
 from benkar_app.arrays import Floats, Ints, Mask
 from benkar_app.data.cells import text_array
@@ -108,11 +105,6 @@ def rows_in_cell(first: Analysis, second: Analysis, line: int, column: int) -> M
     return rows
 
 
-def carried_styles(old: Analysis, new: Analysis) -> tuple[ClassStyle, ...]:
-    """Those of `new`, and each of `old`'s for its class's counterpart."""
-    styles = {style.members: style for style in new.settings.styles}
-    if styles and len(old.dataset) == len(new.dataset):
-        for key, after in zip(old.class_keys, _counterparts(_crossing(old, new)[0]), strict=True):
-            if after >= 0 and (style := styles.get(key)):
-                styles.setdefault(new.class_keys[after], replace(style, members=new.class_keys[after]))
-    return tuple(styles.values())
+def counterparts(first: Analysis, second: Analysis) -> Ints:
+    """For each class of the first, its class in the second; −1 if there is none."""
+    return _counterparts(_crossing(first, second)[0])

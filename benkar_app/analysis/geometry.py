@@ -7,7 +7,7 @@ import numpy as np
 
 from benkar_app.analysis import meaning
 from benkar_app.analysis.result import Analysis
-from benkar_app.arrays import Floats, Ints, Mask
+from benkar_app.arrays import Floats, Ints
 from benkar_app.stats.benkar import group_means
 
 Merits = tuple[Floats, Floats]  # each point's contribution to the plane, and its cos² with it
@@ -46,7 +46,6 @@ class Map:
     centres: Floats
     extras: Floats
     extra_names: list[str]
-    extra_stands_out: Mask  # a category at the origin says nothing about this plane
 
 
 @meaning.remembered
@@ -94,7 +93,6 @@ def map_of(analysis: Analysis, view: View) -> Map:
         view.place(analysis, centres, rows_standard),
         np.where(as_column[:, None], as_columns, as_rows)[shown],
         [extras.brief_names[place] for place in shown],
-        ~(np.abs(extras.test_values[shown][:, axes]).max(axis=1) < meaning.NOTABLE),
     )
 
 

@@ -25,7 +25,6 @@ from benkar_app.stats.listings import Listing, dipoles
 T = TypeVar("T")
 NOTABLE = 2.0  # the size of test value that is worth a mention
 _NO = re.compile(r"(no|not|false|οχι|δεν|μη)\b")
-_BEYOND_DOUBT = 0.95
 
 
 def remembered(function: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
@@ -174,7 +173,7 @@ def members(analysis: Analysis) -> list[tuple[Ints, Ints]]:
         units = analysis.unit_of_row[rows]
         probabilities = benkar.probabilities[units, number]
         doubtful = np.argsort(probabilities, kind="stable")[: min(count, len(rows) // 2)]
-        doubtful = doubtful[probabilities[doubtful] < _BEYOND_DOUBT]
+        doubtful = doubtful[probabilities[doubtful] < benkar.verdict_edge]
         nearest = np.argsort(benkar.distances[units, number], kind="stable")[: 2 * count]
         found.append((rows[nearest[~np.isin(nearest, doubtful)][:count]], rows[doubtful]))
     return found
@@ -203,7 +202,6 @@ class Extras:
     brief_names: list[str]
     kinds: list[str]
     aids: Aids
-    test_values: Floats  # of a category on each axis; NaN for the other kinds
 
 
 ROW, COLUMN, CATEGORY, MEASUREMENT = N_("row"), N_("column"), N_("category"), N_("measurement")
@@ -215,14 +213,12 @@ def extras(analysis: Analysis) -> Extras:
     names, parts = clean.all_labels.take(clean.extra_rows).to_pylist(), [supplementary.rows(space, clean.extra_values)]
     brief_names, kinds, variables = list(names), [ROW] * len(names), describing_variables(analysis)[0]
     cloud = (space, analysis.row_coordinates if variables else space.coordinates, analysis.row_masses)
-    sizes = [np.nan] * len(names)
     for variable in variables:
-        values, endings, counts = variable.numbers[clean.rows], [""], [np.nan]
+        values, endings = variable.numbers[clean.rows], [""]
         if variable.is_categorical:
             codes, levels = variable.categories[0][clean.rows], variable.categories[1]
             kind, part = CATEGORY, supplementary.categories(*cloud, codes, len(levels))
             endings = [category("", level) for level in levels]
-            counts = np.bincount(codes + 1, analysis.respondents, len(levels) + 1)[1:].tolist()
         elif is_count(analysis, variable):
             kind, part = COLUMN, supplementary.column(*cloud, np.nan_to_num(values) * analysis.row_weights)
         elif np.nanmax(values) > np.nanmin(values):
@@ -232,8 +228,6 @@ def extras(analysis: Analysis) -> Extras:
         names += [dataset.short_title(variable.name) + ending for ending in endings]
         brief_names += [dataset.brief_title(variable.name, min(45, clean.room_on_map)) + ending for ending in endings]
         kinds += [kind] * len(endings)
-        sizes += counts
         parts.append(part)
     aids = Aids(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(Aids)))
-    values = supplementary.test_values(space, aids.coordinates, np.array(sizes), analysis.respondents.sum())
-    return Extras(names, brief_names, kinds, aids, values)
+    return Extras(names, brief_names, kinds, aids)

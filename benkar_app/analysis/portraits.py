@@ -28,15 +28,16 @@ class _Trait(NamedTuple):
     @property
     def short(self) -> str:
         what = f"{self.variable}={_(' or ').join(self.answers)}" if self.answers else self.variable
-        return f"{what} ({self.figure})"
+        return self._with_figures(what)
+
+    def _with_figures(self, what: str) -> str:
+        return _("{title} ({high} against {low})").format(title=what, high=self.figure, low=self.overall)
 
     @property
     def spelt_out(self) -> str:
         quoted = _(" or ").join(_("“{text}”").format(text=answer.strip("“”")) for answer in self.answers)
         what = _("{answers} for {question}").format(answers=quoted, question=self.variable) if quoted else self.variable
-        return _(_PHRASES[self.kind]).format(
-            what=_("{title} ({high} against {low})").format(title=what, high=self.figure, low=self.overall)
-        )
+        return _(_PHRASES[self.kind]).format(what=self._with_figures(what))
 
 
 @remembered

@@ -31,12 +31,13 @@ def headline(analysis: Analysis) -> str:
     test, good = analysis.verdict_test, analysis.verdict == "satisfactory"
     if test is None:
         wording = _("{verdict} (not compared with chance)")
+    elif cannot_pass(analysis):
+        wording = _("{verdict}, with too few rows to beat chance")
     elif test.significant:
         wording = _("{verdict}, and better than chance") if good else _("{verdict}, though better than chance")
     else:
         wording = _("{verdict}, but no better than chance") if good else _("{verdict}, and no better than chance")
     parts = [wording.format(verdict=_(VERDICTS[analysis.verdict]))]
-    parts += [_("too few rows for that test")] * _cannot_pass(analysis)
     parts += [_("a close call")] * bool(close_call(analysis))
     parts += [_("one class holds {share:.0%}").format(share=largest_share(analysis))] * _is_lopsided(analysis)
     parts += filter(None, [_stability_phrase(analysis)])
@@ -48,10 +49,10 @@ def _stability_phrase(analysis: Analysis) -> str:
         return ""
     if not (stable := stable_count(analysis)):
         return _("no class is stable") if means.max() < THRESHOLDS[0] else _("no class is clearly stable")
-    if means.min() < THRESHOLDS[0]:
+    if stable < analysis.k:
         text = ngettext("{count} of {k} classes is stable", "{count} of {k} classes are stable", stable)
         return text.format(count=stable, k=analysis.k)
-    return _("every class is stable") if stable == analysis.k and _has_few_counted_rows(analysis) else ""
+    return _("every class is stable") if _has_few_counted_rows(analysis) else ""
 
 
 def stable_count(analysis: Analysis) -> int:
@@ -74,7 +75,7 @@ def tone(analysis: Analysis) -> str:
     dissolves = means is not None and means.max() < THRESHOLDS[0]
     if analysis.verdict == "not satisfactory" or fails_chance(analysis) or dissolves:
         return "bad"
-    shaky = means is not None and (means.min() < THRESHOLDS[0] or not stable_count(analysis))
+    shaky = means is not None and stable_count(analysis) < analysis.k
     good = analysis.verdict == "satisfactory" and test and test.significant and not shaky
     return "good" if good and not _is_lopsided(analysis) and not made_of_blanks(analysis) else "doubtful"
 
@@ -103,7 +104,7 @@ def _has_few_counted_rows(analysis: Analysis) -> bool:
     return bool(analysis.is_contingency and test and not test.significant and len(analysis.unit_of_row) < 50)
 
 
-def _cannot_pass(analysis: Analysis) -> bool:
+def cannot_pass(analysis: Analysis) -> bool:
     """Whether random tables so often score 100% that no result could beat them."""
     test = analysis.verdict_test
     return bool(test and _has_few_counted_rows(analysis) and not SurrogateTest(1.0, test.surrogates).significant)
@@ -152,8 +153,8 @@ def suggestion(analysis: Analysis) -> str:
     if not analysis.hierarchy or analysis.settings.classes or analysis.k == 2:
         return ""
     text = _(
-        "The {k} classes were suggested by the tree alone: from 3 to {most} classes, that cut removes the largest "
-        "share of the remaining within-class inertia."
+        "The {k} classes were suggested by the tree alone. Of the cuts into between 3 and {most} classes, this one "
+        "removes the largest share of the remaining within-class inertia."
     )
     most = analysis.hierarchy.tree.most_suggested(analysis.respondents.sum())
     return text.format(k=analysis.k, most=most) * (most > 3)
@@ -161,7 +162,7 @@ def suggestion(analysis: Analysis) -> str:
 
 def _only_links(analysis: Analysis) -> str:
     text = _("That shows links between the columns, not yet separate groups. Check the classes' stability as well.")
-    return text if analysis.verdict_test and analysis.verdict_test.significant else ""
+    return text if analysis.verdict_test and analysis.verdict_test.significant and not analysis.stability else ""
 
 
 def few_rows(analysis: Analysis) -> str:
@@ -195,7 +196,7 @@ def blurred(analysis: Analysis) -> str:
 def close_call(analysis: Analysis) -> str:
     test = analysis.verdict_test
     text = _("With only {count} random tables, the comparison with chance is a close call. More would settle it.")
-    return text.format(count=len(test.surrogates)) if test and test.is_close and not _cannot_pass(analysis) else ""
+    return text.format(count=len(test.surrogates)) if test and test.is_close and not cannot_pass(analysis) else ""
 
 
 def is_approximate(analysis: Analysis) -> bool:
@@ -221,7 +222,7 @@ def explanation(analysis: Analysis) -> list[str]:
         share.format(
             share=benkar.verdict_share, edge=written(benkar.verdict_edge, ".2f" if benkar.edge_moved else ".3f")
         ),
-        chance_sentence(analysis),
+        f"{chance_sentence(analysis)} {_only_links(analysis)}".strip(),
         independence(analysis),
     ]
     agreement = _("{share:.1%} of the rows lie nearer to the centre of their own class than to any other.")
@@ -236,7 +237,7 @@ def explanation(analysis: Analysis) -> list[str]:
         _few_patterns(analysis),
         blurred(analysis),
         close_call(analysis),
-        stability_sentence(analysis) or _only_links(analysis),
+        stability_sentence(analysis),
     ]
     sentences.append(agreement.format(share=benkar.agreement))
     if analysis.settings.partition and benkar.agreement > 0.95:

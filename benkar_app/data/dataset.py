@@ -1,6 +1,7 @@
 """A table as the user sees it. It never changes: an edit makes a new one that shares the untouched columns."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -213,6 +214,10 @@ class Dataset:
         raise InputError(message.format(name=name, names=names), "no-column")
 
     @cached_property
+    def _spoken(self) -> Counter[str]:
+        return Counter(each.label or each.name for each in self.variables)
+
+    @cached_property
     def _labels_will_do(self) -> bool:
         """Whether they are all short, and tell the variables apart."""
         spoken = [each.label.rstrip(". ") or each.name for each in self.variables]
@@ -243,6 +248,10 @@ class Dataset:
     def brief_title(self, name: str, most: int = 80) -> str:
         """For a plot or a sentence. If it has over `most` letters even so, its label is left off."""
         variable, title = self[name], self.stemless_title(name) or self.short_title(name)
+        if (
+            0 < len(variable.label) <= 16 and self._spoken[variable.label] == 1 and name.isalpha()
+        ):  # Q7 is worth keeping
+            return variable.marked(variable.label)
         return variable.marked(name) if variable.label and len(title) > most else title
 
     @cached_property

@@ -1,7 +1,9 @@
 """Finding the table among a file's cells: titles above it, the header, empty rows, and notes below."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -68,6 +70,10 @@ def find_table(grid: Grid) -> Found:
 
     names = _Band(grid, np.array([header - 1])).texts(0) if header else [""] * len(grid.columns)
     notes = [head.line(row) for row in range(min(start, len(top))) if top[row] != header - 1]
+    if asked is None and header - 2 in top:
+        above = head.texts(place := top.tolist().index(header - 2))
+        if joined := _under_groups(names, above, numeric):
+            names, notes[place] = joined, " ".join(text for text in above if not any(text in name for name in joined))
     body = filled[start:]
     if len(body):
         foot = _Band(grid, body[-_LOOK:])
@@ -82,7 +88,26 @@ def find_table(grid: Grid) -> Found:
     if header and grid.fields is not None:
         names = _match_fields(names, columns, int(grid.fields[header - 1]), grid.fields[rows], body)
     used = [place for place, name in enumerate(names) if name or _is_filled(columns[place]).any()]
-    return Found([names[place] for place in used], [columns[place] for place in used], header, notes)
+    return Found(
+        [names[place] for place in used], [columns[place] for place in used], header, list(filter(None, notes))
+    )
+
+
+def _under_groups(names: list[str], above: list[str], numeric: Mask) -> list[str]:
+    """With a header of two rows, as merged cells leave it: “Women: College”. Nothing if the upper row is not needed."""
+    groups: list[str] = list(accumulate(above, lambda last, text: text or last, initial=""))[1:]
+    counts = Counter(names)
+    repeating = {group for group, name in zip(groups, names, strict=True) if name and counts[name] > 1}
+    unnamed = any(
+        text and not name and is_numeric
+        for text, name, is_numeric in zip(above[1:], names[1:], numeric[1:], strict=True)
+    )
+    if len(repeating - {""}) < 2 and not (unnamed and sum(map(bool, above)) > 1):
+        return []
+    return [
+        f"{group}: {name}" if name and group and group in repeating else name or own
+        for name, own, group in zip(names, above, groups, strict=True)
+    ]
 
 
 def _is_filled(cells: Cells) -> Mask:
@@ -139,7 +164,10 @@ def _find_header(head: _Band, numeric: Mask, gap_below: Mask) -> tuple[int | Non
     while end < len(counts) - 1 and is_names(end):
         end += 1
     # Of several rows of names (groups, names, units), the fullest and most varied; never one cut off by an empty row.
-    best = max(range(first, end), key=lambda row: (counts[row], len(set(head.texts(row))), not gap_below[row]))
+    named = head.filled[:, numeric].sum(axis=1)
+    best = max(
+        range(first, end), key=lambda row: (named[row], counts[row], len(set(head.texts(row))), not gap_below[row])
+    )
     return best, end
 
 

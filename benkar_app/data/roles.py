@@ -97,9 +97,9 @@ class _Candidates:
         if variable.is_called(_BOOKKEEPING) or (variable.is_called(_PROBABILITY) and "FACOR" in self.dataset):
             return Guess("ignored", N_("a program added it, and it holds no answers"))
         if variable.is_called(_CLASSES) and variable.is_whole:
-            return Guess("ignored", N_("it looks like classes, which only the role Partition uses"), "partition")
+            return Guess("ignored", N_("it looks like classes made elsewhere"), "partition")
         if _may_weigh(variable) and _is_weight(variable, self.variables + self.worded):
-            return Guess("ignored", N_("it looks like a survey weight, which only the role Weight applies"), "weight")
+            return Guess("ignored", N_("it looks like a survey weight, and was not applied"), "weight")
         if _is_constant(variable) and self.varying >= 2:
             return Guess("ignored", N_("it has the same value in every row"))
         if not self.categorical and _numbers_groups(variable):

@@ -1,12 +1,12 @@
 """Labels that keep clear of one another, and of the marks that a plot says are in the way."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from benkar_app.arrays import Floats, Mask
@@ -23,6 +23,7 @@ _LEFTWARDS = tuple((-across, down) for across, down in AROUND)
 CLOSE_BY = AROUND[:36]
 _AIR = np.array([-8, -2, 8, 2])  # around a point, in pixels
 _SPACE = np.array([-5, 0, 5, 0])  # beside a label, so that two do not read as one
+_FAULT = 30  # pixels of line that are as bad as standing beside another point
 _DOTS = 9  # the points at which a line is tested
 _STEP = 22  # pixels, sideways
 CENTRE, RIGHT, ABOVE = ((0, 0),), ((1, 0),), ((0, -1),)
@@ -68,6 +69,56 @@ def _meet(boxes: Floats, others: Floats) -> Mask:
     return ((others[:, 0] < right) & (others[:, 2] > left) & (others[:, 1] < bottom) & (others[:, 3] > top)).any(axis=1)
 
 
+@dataclass
+class _Room:
+    """What is still free on a plot, in pixels."""
+
+    corner: tuple[float, float]
+    marks: Floats  # boxes to keep off
+    points: Floats  # where each mark begins
+    has_markers: bool  # and not only lines
+    origin: float  # across
+    tries: int | None
+    taken: Floats = field(default_factory=lambda: np.empty((0, 4)))  # the labels' boxes
+    trails: Floats = field(default_factory=lambda: np.empty((0, 4)))  # points along their lines
+
+    def take(self, label: Label, boxes: Floats, point: tuple[float, float]) -> Floats | None:
+        """The best of `boxes`, if any will do."""
+        inside = ((boxes[:, :2] >= 0) & (boxes[:, 2:] <= self.corner)).all(axis=1)
+        boxes = boxes[inside & ~(_meet(boxes, self.marks) | _meet(boxes, self.taken))][: self.tries]
+        nearest = np.clip(point, boxes[:, :2], boxes[:, 2:])
+        led = label.is_led(np.abs(nearest - point).max(axis=1))
+        dots = np.tile(np.linspace(point, nearest, _DOTS + 2, axis=1)[:, 1:-1], 2)
+        faults = self._faults(label, boxes, point, led, dots)
+        if not (allowed := (faults < 2) | label.insists).any():
+            return None
+        costs = faults + led * np.hypot(*(nearest - point).T) / _FAULT
+        if self.has_markers and len(label.places) > len(CLOSE_BY) and abs(side := point[0] - self.origin) > 20:
+            costs += 3 * (side * (boxes[:, 0::2].mean(axis=1) - self.origin) < 0)  # it would be read as the opposite
+        place = np.where(allowed, costs, np.inf).argmin()
+        self.taken = np.vstack((self.taken, boxes[place] + _SPACE * (len(label.places) > 1)))
+        if led[place]:
+            self.trails = np.vstack((self.trails, dots[place]))
+        return boxes[place]
+
+    def _faults(self, label: Label, boxes: Floats, point: tuple[float, float], led: Mask, dots: Floats) -> Floats:
+        def lines_meet(others: Floats) -> Mask:
+            return led & _meet(dots.reshape(-1, 4), others).reshape(-1, _DOTS).any(axis=1)
+
+        others = self.marks[np.abs(self.points - point).max(axis=1) > 1]
+        crossing = _meet(boxes, self.trails) | lines_meet(self.taken)
+        # Right beside another point, it would be read as that one's name.
+        beside = _meet(boxes, others + _AIR) & label.leads & self.has_markers
+        return 2.0 * crossing + 4 * (beside & led) + (beside | lines_meet(others))
+
+
+def _short_of(point: QPointF, end: QPointF) -> QLineF:
+    """So that the line does not cut into the point's marker."""
+    line = QLineF(end, point)
+    line.setLength(max(1, line.length() - 4))
+    return line
+
+
 class Labels(pg.GraphicsWidget):
     """Each takes the first free place, and one that finds none is left out."""
 
@@ -76,16 +127,16 @@ class Labels(pg.GraphicsWidget):
         self.view, self.theme, self.source = view, theme, source
         self.owns_up = False  # whether it says how many it left out
         self._left_out = 0
-        self._marks, self._radius = np.empty((0, 4)), 0.0
+        self._marks, self._radius = np.empty((0, 4)), np.zeros((0, 1))
         self._placed: list[tuple[QRectF, str, Label]] | None = None
         self.setZValue(50)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         view.sigTransformChanged.connect(self.invalidate)
         view.sigResized.connect(self.invalidate)
 
-    def avoid(self, starts: Floats, ends: Floats | None = None, radius: float = 4) -> None:
+    def avoid(self, starts: Floats, ends: Floats | None = None, radius: float | np.ndarray = 4) -> None:
         """Points of the data or, with `ends`, level and upright lines."""
-        self._marks, self._radius = np.hstack((starts, starts if ends is None else ends)), radius
+        self._marks, self._radius = np.hstack((starts, starts if ends is None else ends)), np.reshape(radius, (-1, 1))
         self.invalidate()
 
     def invalidate(self) -> None:
@@ -104,45 +155,32 @@ class Labels(pg.GraphicsWidget):
         corner = (self.view.width(), self.view.height())
         ends = np.dstack(to_pixels(self.view, self._marks[:, 0::2], self._marks[:, 1::2]))
         marks = np.hstack((ends.min(axis=1) - self._radius, ends.max(axis=1) + self._radius))
-        xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
-        taken = trails = np.empty((0, 4))  # the labels' boxes, and points along their lines
+        origin = float(to_pixels(self.view, np.zeros(1), np.zeros(1))[0][0])
+        room = _Room(
+            corner, marks, ends[:, 0], bool((self._radius > 1).any()), origin, 48 if len(labels) > 60 else None
+        )
         if self.owns_up:
-            taken = np.array([[corner[0] - 170, corner[1] - 14, *corner]])
+            room.taken = np.array([[corner[0] - 170, corner[1] - 14, *corner]])
+        xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
         for label, x, y in zip(labels, xs.tolist(), ys.tolist(), strict=True):
-            text = elided(label.text, 220, label.bold)
-            boxes = label.boxes(text, x, y)
-            free = ((boxes[:, :2] >= 0) & (boxes[:, 2:] <= corner)).all(axis=1)
-            nearest = np.clip((x, y), boxes[:, :2], boxes[:, 2:])
-            led = label.is_led(np.abs(nearest - (x, y)).max(axis=1))
-            free &= ~(_meet(boxes, marks) | _meet(boxes, taken))
-            open_places = np.flatnonzero(free)[: 48 if len(labels) > 60 else None]
-            boxes, led, free = boxes[open_places], led[open_places], free[open_places]
-            dots = np.tile(np.linspace((x, y), nearest[open_places], _DOTS + 2, axis=1)[:, 1:-1], 2)
-            crossing = _meet(boxes, trails) | (led & _meet(dots.reshape(-1, 4), taken).reshape(-1, _DOTS).any(axis=1))
-            # Right beside another point, it would be read as that one's name.
-            others = marks[np.abs(ends[:, 0] - (x, y)).max(axis=1) > 1] + _AIR
-            over = led & _meet(dots.reshape(-1, 4), others - _AIR).reshape(-1, _DOTS).any(axis=1)
-            beside = _meet(boxes, others) & label.leads & (self._radius > 1)
-            faults = 2 * crossing + 4 * (beside & led) + (beside | over)
-            free &= (faults < 2) | label.insists
-            if free.any():
-                box = boxes[place := np.where(free, faults, 9).argmin()]
-                taken = np.vstack((taken, box + _SPACE * (len(label.places) > 1)))
-                if led[place]:
-                    trails = np.vstack((trails, dots[place]))
+            outside = (corner[0] - x if x >= origin else x) - 20  # the room on the point's own side
+            text = elided(label.text, min(max(outside, 180), 340), label.bold)
+            if (box := room.take(label, label.boxes(text, x, y), (x, y))) is not None:
                 yield QRectF(QPointF(*box[:2]), QPointF(*box[2:])), text, label
 
     def paint(self, painter: QPainter, *_unused: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         fonts = (plot_font(), plot_font(bold=True), plot_font(slanted=True))
         for box, _text, label in self.placed():
             if label.backed:
-                painter.fillRect(box, faded(self.theme.background, 0.8))
+                painter.fillRect(box, faded(self.theme.background, 0.8 if len(label.places) > 1 else 1))
         for box, text, label in self.placed():
             x, y = map(float, to_pixels(self.view, np.array(label.x), np.array(label.y)))
             end = QPointF(min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom()))
             if label.is_led(max(abs(end.x() - x), abs(end.y() - y))):
-                painter.setPen(QPen(QColor(self.theme.text), 1, Qt.PenStyle.DotLine))  # unlike an arrow
-                painter.drawLine(QPointF(x, y), end)
+                for colour, width in ((self.theme.background, 2.5), (self.theme.muted, 1)):  # to show in a crowd
+                    painter.setPen(QPen(QColor(colour), width))
+                    painter.drawLine(_short_of(QPointF(x, y), end))
             painter.setFont(fonts[2 if label.slanted else label.bold])
             painter.setPen(QColor(label.colour))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

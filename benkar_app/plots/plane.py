@@ -19,6 +19,7 @@ from benkar_app.plots.theme import Theme, faded
 
 _MOST_MARKERS = 12_000  # beyond this, markers that would hide one another are drawn once
 _MOST_NAMES = 150
+_OFF_CENTRE = 28  # pixels
 _VIRIDIS = ("#440154", "#443983", "#31688E", "#21918C", "#35B779", "#90D743", "#E5D916")
 
 
@@ -98,7 +99,8 @@ class Plane(Canvas):
         self.rings = self._scatter(np.empty((0, 2)), 2, size=self.base_size + 4, brush=None, pen=pg.mkPen(theme.text))
         self.labels = self.label(plot, lambda: list(self._labels()))
         self.labels.owns_up = True
-        self.labels.avoid(np.vstack([found.centres, *(part for part in self._parts if len(part) <= _MOST_NAMES)]))
+        marks = np.vstack([found.centres, *(part for part in self._parts if len(part) <= _MOST_NAMES)])
+        self.labels.avoid(marks, radius=np.where(np.arange(len(marks)) < analysis.k, 9, 4))
         view.lassoed.connect(self._lassoed)
         if len(found.rows) > _MOST_MARKERS:
             view.sigTransformChanged.connect(self._redraw.start)
@@ -158,7 +160,7 @@ class Plane(Canvas):
         if self._shows_columns:
             yield "t1", theme.text, _("Column")
         if options.supplementary and len(self.map.extras):
-            crowded = len(self.map.rows) > _MOST_NAMES and not self.map.extra_stands_out.all()
+            crowded = len(self.map.rows) > _MOST_NAMES
             yield "s", theme.background, _("Supplementary (named if off centre)") if crowded else _("Supplementary")
 
     def reset_view(self) -> None:
@@ -235,11 +237,10 @@ class Plane(Canvas):
         extras = self._parts[2]
         order = np.argsort(-np.hypot(*extras.T), kind="stable")
         if len(self._in_view()[0]) > _MOST_NAMES:  # in a crowd, a name at the very centre would only hide it
-            order = order[found.extra_stands_out[order]][:12]
+            order = order[np.hypot(*extras[order].T) > _OFF_CENTRE * self.plots[0].vb.viewPixelSize()[0]][:12]
         for place in order[:60]:
-            yield Label(
-                extras[place, 0], extras[place, 1], found.extra_names[place], theme.text, backed=True, slanted=True
-            )
+            x, y = extras[place]
+            yield Label(x, y, found.extra_names[place], theme.text, places=outwards(x), backed=True, slanted=True)
         yield from labels[first:]
 
     def _column_labels(self) -> Iterator[tuple[float, Label]]:

@@ -49,7 +49,8 @@ def write_excel(path: Path, report: Report, progress: Progress) -> None:
             entries.append((_write_figures(book, report.figures), _("The plots, as pictures.")))
         sources: list[Spec | Table] = [*report.specs, *report.further]
         if compared := report.compared:
-            sources += [comparing.side_by_side(compared), *comparing.of_the_others(report.name, compared)]
+            sources += [comparing.side_by_side(compared), *comparing.crossed_with(report.name, compared)]
+            sources += comparing.of_the_others(report.name, compared)
         for source in sources:
             progress.check()
             table = source if isinstance(source, Table) else source.build(report.analysis)

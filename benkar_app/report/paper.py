@@ -154,7 +154,8 @@ class _Outline:
             yield from (Text("body", text) for text in filter(None, [comparing.conclusion(compared)]))
             for name, each in compared.items():
                 yield Text("bullet", f"{name}: {wording.headline(each)}. {comparing.about(each)}")
-            yield from self.table(comparing.side_by_side(compared))
+            for table in (comparing.side_by_side(compared), *comparing.crossed_with(self.report.name, compared)):
+                yield from self.table(table)
 
     def methods(self) -> Iterator[Block]:
         for name, analysis in ({self.report.name: self.analysis} | dict(self.report.compared)).items():

@@ -29,13 +29,6 @@ def categories(space: FactorSpace, coordinates: Floats, masses: Floats, codes: I
     return space.aids(centres / np.sqrt(space.eigenvalues), np.zeros(count), distances)
 
 
-def test_values(space: FactorSpace, coordinates: Floats, sizes: Floats, total: float) -> Floats:
-    """Lebart's, of categories with these `coordinates` and `sizes` out of `total` rows."""
-    centres = coordinates if space.recipe.method == "mca" else coordinates / np.sqrt(space.eigenvalues)
-    others = np.where(total - sizes > 1e-9, total - sizes, np.inf)
-    return centres * np.sqrt(sizes * max(total - 1, 0) / others)[:, None]
-
-
 def measurement(space: FactorSpace, coordinates: Floats, masses: Floats, values: Floats) -> Aids:
     """Its correlation with each axis; in a PCA that is not standardised, in the variable's own units."""
     present = ~np.isnan(values)

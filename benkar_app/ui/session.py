@@ -10,11 +10,11 @@ from PySide6.QtCore import Signal
 
 from benkar_app.analysis import validation
 from benkar_app.analysis.comparing import is_counterpart
-from benkar_app.analysis.crossing import carried_styles
 from benkar_app.analysis.result import Analysis, Check, Kind
 from benkar_app.analysis.running import NeedsNewTree, needs_new_tree, run
 from benkar_app.analysis.settings import Settings
 from benkar_app.analysis.study import Plan, Project, Study
+from benkar_app.analysis.styles import carried_styles, matched_styles
 from benkar_app.analysis.tables.model import Table
 from benkar_app.analysis.warming import inspect, warmed
 from benkar_app.data.cleaning import CleanTable
@@ -55,6 +55,7 @@ class Session(Editing):
         self._shelf: deque[Analysis] = deque(maxlen=3)  # replaced results with validations, in case of an undo
         self._wanted: set[tuple[int, Kind]] = {(key, "chance") for key in results}  # run unasked, and kept up
         self._running: dict[int, tuple[Dataset, Settings]] = {}
+        self._matching: dict[int, Analysis] = {}  # for a tree that is being built, the classes to colour it like
         self._inspected: tuple[object, object] = (None, None)
 
     def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
@@ -150,6 +151,7 @@ class Session(Editing):
                 )
             self.add_plan(replace(analysis.settings, partition="", classes=analysis.k, styles=()), _("BENKAR's tree"))
             self._wanted |= {(given, "classes"), (self.current, "classes")}  # for the silhouettes
+            self._matching[self.current] = analysis
             self.run()
             self.switch(given)
             self.comparing.emit()
@@ -218,13 +220,8 @@ class Session(Editing):
                 self.engine.cancel(f"check:{plan.key}:")
                 if old and any(check.kind != "chance" for check in old.checks):
                     self._shelf.appendleft(old)
-                if old and self.history and self._plan(plan.key) == plan and plan.settings.styles:
-                    named = replace(plan.settings, styles=carried_styles(old, analysis))
-                    kept = {style.name for style in named.styles if style.members in analysis.class_keys}
-                    had = (style.name for style in old.settings.styles if style.members in old.class_keys)
-                    if lost := ", ".join(name for name in had if name and name not in kept):
-                        self.notice.emit(_("No new class matches these names: {names}").format(names=lost))
-                    self.history.amend(self.study.with_plan(replace(plan, settings=named)))
+                if self._plan(plan.key) == plan:
+                    self._restyle(plan, old, analysis)
             self.results[plan.key] = analysis
             self._follow_up()
             self.changed.emit()
@@ -255,6 +252,20 @@ class Session(Editing):
             failed,
             ask,
         )
+
+    def _restyle(self, plan: Plan, old: Analysis | None, new: Analysis) -> None:
+        """After a new tree: its classes take the names and colours of those that they match."""
+        styles = plan.settings.styles
+        if (given := self._matching.pop(plan.key, None)) and given.dataset is new.dataset:
+            styles = matched_styles(given, new)
+        elif old and styles:
+            styles = carried_styles(old, new)
+            kept = {style.name for style in styles if style.members in new.class_keys}
+            had = (style.name for style in old.settings.styles if style.members in old.class_keys)
+            if lost := ", ".join(name for name in had if name and name not in kept):
+                self.notice.emit(_("No new class matches these names: {names}").format(names=lost))
+        if self.history and styles != plan.settings.styles:
+            self.history.amend(self.study.with_plan(replace(plan, settings=replace(plan.settings, styles=styles))))
 
     def check(
         self,

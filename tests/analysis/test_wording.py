@@ -25,7 +25,7 @@ def test_no_row_is_both_typical_and_doubtful(rows):
     analysis = quick(ratings(rows, rows), classes=3)
     for number, (typical, doubtful) in enumerate(meaning.members(analysis)):
         assert len(typical) and not set(typical) & set(doubtful)
-        assert (analysis.benkar.probabilities[analysis.unit_of_row[doubtful], number] < 0.95).all()
+        assert (analysis.benkar.probabilities[analysis.unit_of_row[doubtful], number] < 0.8).all()
 
 
 def test_a_class_of_low_answers_is_said_to_lean_where_the_map_shows_it():
@@ -63,7 +63,8 @@ def test_a_comparison_warns_of_unstable_classes():
         ([0.5, 0.7, 0.7], " · no class is clearly stable", "doubtful"),
         ([0.7, 0.7, 0.74], " · no class is clearly stable", "doubtful"),
         ([0.5, 0.7, 0.75], " · 1 of 3 classes is stable", "doubtful"),
-        ([0.7, 0.8, 0.9], "and better than chance", "good"),
+        ([0.7, 0.8, 0.9], " · 2 of 3 classes are stable", "doubtful"),
+        ([0.75, 0.8, 0.9], "and better than chance", "good"),
     ],
 )
 def test_the_headline_says_how_many_classes_are_stable(overlaps, ending, tone):
@@ -95,8 +96,9 @@ def test_a_sentence_tells_each_question_once_and_reaches_the_others():
     school = np.where(group, rng.choice(["a", "b"], 600), rng.choice(list("cdefgh"), 600))
     frame = pd.DataFrame({"school": school, "vote": np.where(rng.random(600) < 0.2 + 0.6 * group, "yes", "no")})
     analysis = quick(frame.assign(given=group), method="mca", partition="given")
-    sentence = portraits.class_sentences(analysis)[analysis.classes[1] - 1]
-    assert sentence == f"More often school=a or b (100%), vote=yes ({(frame.vote[group == 1] == 'yes').mean():.0%})."
+    sentence, yes = portraits.class_sentences(analysis)[analysis.classes[1] - 1], frame.vote == "yes"
+    shares = f"{yes[group == 1].mean():.0%} against {yes.mean():.0%}"
+    assert sentence == f"More often school=a or b (100% against 50%), vote=yes ({shares})."
 
 
 def test_whole_questions_get_a_line_each():
@@ -164,7 +166,7 @@ def test_two_classes_are_pointed_out_where_the_suggestion_cuts_one_of_them_in_ha
 
 
 def test_the_suggestion_names_the_range_that_was_searched():
-    assert "from 3 to 5 classes" in wording.suggestion(quick(counts(0, 10)))
+    assert "between 3 and 5 classes" in wording.suggestion(quick(counts(0, 10)))
 
 
 def test_a_level_that_begins_with_a_sign_is_quoted():
@@ -198,7 +200,8 @@ def test_a_figure_in_a_sentence_has_the_digits_that_tell_it_apart():
     )
     analysis = quick(frame, columns=["Q1", "Q2"], supplementary=["density", "year", "kind"], partition="given")
     assert all(
-        part in portraits.class_sentences(analysis)[1] for part in ("density (1.002", "year (1987)", "kind=a (99.8%)")
+        part in portraits.class_sentences(analysis)[1]
+        for part in ("density (1.002", "year (1987 against", "kind=a (99.8% against")
     )
 
 

@@ -314,3 +314,16 @@ def test_a_mangled_file_gives_a_result_or_a_message(tmp_path, name):
         except InputError as error:
             outcomes.add(len(str(error)) > 10)
     assert outcomes == {True}
+
+
+def test_a_header_of_two_rows_keeps_its_groups():
+    text = "Graduates\nFather,Women,,Men,,Total\n,College,Job,College,Job,\n"
+    text += "A,5,7,9,2,23\nB,3,1,4,8,16\nC,6,6,1,5,18\nD,2,9,3,3,17\n"
+    dataset = read(text).dataset
+    assert dataset.names == ["Father", "Women: College", "Women: Job", "Men: College", "Men: Job", "Total"]
+    assert dataset.notes == ("Graduates",)
+    spanned = read(text.replace("Women,,Men,", "Status,,,").replace("College,Job,\n", "School,Other,\n")).dataset
+    assert (spanned.names, spanned.notes) == (
+        ["Father", "College", "Job", "School", "Other", "Total"],
+        ("Graduates", "Status"),
+    )

@@ -86,11 +86,12 @@ def test_vacor_follows_its_definition():
 
 
 def test_sentences_and_members_follow_the_chosen_partition():
-    table = np.vstack((np.tile([5, 1, 3], (30, 1)), np.tile([1, 5, 3], (30, 1)), [[3, 2, 3]]))
+    table = np.vstack((np.tile([5, 1, 3], (30, 1)), np.tile([1, 5, 3], (30, 1)), [[10, 9, 9]]))
     analysis = quick(table, classes=2)
     high = analysis.classes[0] - 1
-    assert portraits.class_sentences(analysis)[high] == "Higher on Q1 ({:.2f}); lower on Q2 ({:.2f}).".format(
-        *analysis.clean.values[meaning.described_classes(analysis) == high, :2].mean(axis=0)
+    own, everyone = table[analysis.classes == high + 1].mean(axis=0), table.mean(axis=0)
+    assert portraits.class_sentences(analysis)[high] == (
+        f"Higher on Q1 ({own[0]:.2f} against {everyone[0]:.2f}); lower on Q2 ({own[1]:.2f} against {everyone[1]:.2f})."
     )
     typical, doubtful = meaning.members(analysis)[high]
     assert (typical[0], doubtful[0]) == (0, 60)
@@ -130,7 +131,7 @@ def test_a_class_that_is_low_on_all_but_one_is_told_by_that_one_too():
     values = np.random.default_rng(0).normal(size=(200, 8))
     values[:100] += [-3, -3, -3, -3, -3, -3, -3, 1]
     sentences = quick(values, method="pca", classes=2).table("portraits").iloc[:, -1]
-    assert sum(bool(re.match(r"Higher on Q8 \S+; lower on", text)) for text in sentences) == 1
+    assert sum(bool(re.match(r"Higher on Q8 [^,;]+; lower on", text)) for text in sentences) == 1
 
 
 def test_random_demographics_are_seldom_told_and_a_yes_stands_for_its_question():

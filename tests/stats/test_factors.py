@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from benkar_app.analysis import meaning
 from benkar_app.stats.pooling import distinct_rows, pool
-from tests.support import counts, frame_of, literal_ca, named, quick, ratings, reference, same_partition, signs_to_match
+from tests.support import counts, frame_of, literal_ca, quick, reference, same_partition, signs_to_match
 
 
 def check_aids(ours, theirs, signs, tolerance, lines=slice(None)):
@@ -134,12 +134,3 @@ def test_pooling_survives_colliding_hashes():
     assert len(first) == len(np.unique(table, axis=0))
     assert np.array_equal(table[first][index], table)
     assert len(pool(np.array([[0.0, 1], [-0.0, 1]])).values) == 1
-
-
-@pytest.mark.parametrize("method", ["mca", "pca"])
-def test_a_supplementary_category_stands_out_on_an_axis_as_its_rows_do_from_a_random_draw(method):
-    frame = named(ratings(0, 90, 4)).assign(kind=list("aab") * 30)
-    analysis = quick(frame, method=method, columns=["Q1", "Q2", "Q3", "Q4"], supplementary="kind")
-    first = analysis.row_coordinates[:, 0]
-    deviation = np.sqrt(first.var() / 30 * (90 - 30) / (90 - 1))
-    assert meaning.extras(analysis).test_values[1, 0] == pytest.approx(first[frame.kind == "b"].mean() / deviation)

@@ -169,7 +169,8 @@ def stability(analysis: Analysis) -> Built:
     assert analysis.stability
     overlaps = analysis.stability.jaccard(analysis.k)
     reading = _(
-        "Over {count:,} resamples. A class dissolves when its best overlap is 0.5 or less, and is recovered above 0.75."
+        "A class's mean overlap over {count:,} resamples: under 0.6 it is not to be trusted, and from 0.75 stable. In "
+        "one resample it dissolves at 0.5 or less, and is recovered above 0.75."
     )
     return reading.format(count=len(overlaps)), [
         class_column(analysis, _("Class")),

@@ -20,6 +20,7 @@ from benkar_app.analysis.tables.model import (
     Table,
     class_column,
     features,
+    minor,
     numbers,
     size_columns,
     texts,
@@ -65,13 +66,14 @@ def portraits(analysis: Analysis) -> Built:
             sentences[number] += ("\n" if "\n" in sentences[number] else " ") + wording.format(
                 names=", ".join(analysis.clean.labels.take(rows).to_pylist())
             )
-    reading = _("Each class by its strongest test values, from ±2, with its mean or share in brackets.")
+    sizes = size_columns(analysis, meaning.described_units(analysis))
+    reading = _("Each class by its strongest test values, from ±2. In brackets: its mean or share, against everyone's.")
     if not meaning.description(analysis).is_active.all():
         strict = _("A supplementary variable, named after “also”, needs ±{limit:.1f}, to allow for the many tests.")
         reading += " " + strict.format(limit=supplementary_limit(analysis))
     return f"{reading} {_which(analysis)}", [
         class_column(analysis, _("Class")),
-        *size_columns(analysis, meaning.described_units(analysis)),
+        *(each if each.title == _("Share") else minor(each) for each in sizes),
         texts(_("Compared with all the rows"), sentences),
     ]
 
@@ -87,6 +89,11 @@ def averages(analysis: Analysis) -> Built:
     lines = found.unmirrored
     style = Format(_decimals(values[-1, lines], 1 if found.is_share.all() else 2))
     reading = _("Each class's means and percentages, beside those of all the rows.")
+    variables = meaning.describing_variables(analysis)[0]
+    reading += (" " + _("They are weighted.")) * bool(analysis.settings.weights)
+    reading += (" " + _("Each is among the rows that answered.")) * any(
+        each.is_missing[analysis.clean.rows].any() for each in variables
+    )
     reading += (" " + _("Of two answers, one is shown.")) * (len(lines) < len(names))
     return f"{reading}{_on_ratios(analysis)} {_which(analysis)}", [
         features(_("Variable"), names, brief, lines),
@@ -130,8 +137,8 @@ def members(analysis: Analysis) -> Built:
     rows, group = np.concatenate(groups), np.repeat(np.arange(len(groups)), [len(each) for each in groups])
     units, classes = analysis.unit_of_row[rows], group // 2
     reading = _(
-        "Typical rows lie nearest to the centre of their class. Doubtful rows have its lowest probabilities, under "
-        "0.95. A class lists at most five of each, and no row twice."
+        "Doubtful rows are those least likely to belong to their class, if under the verdict's limit. Of the others, "
+        "typical rows lie nearest to its centre. A class lists at most five of each."
     )
     return f"{reading} {_which(analysis)}", [
         class_column(analysis, _("Class"), classes),

@@ -9,6 +9,12 @@ from benkar_app.ui.session import Session
 from benkar_app.ui.widgets.basic import STRETCH, button, column, holding, label, row
 
 
+def own_tree_text(session: Session) -> str:
+    earlier = session.own_tree
+    text = earlier and _("Go to “{name}”").format(name=earlier.name.replace("&", "&&"))
+    return text or _("Add an analysis with BENKAR's own classes")
+
+
 class Tab(QWidget):
     help_page = "results"
 
@@ -34,10 +40,15 @@ class ResultTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._message, self._run = label(size=1.1, muted=True), button(_("Run"), session.run, primary=True)
+        self._tree = button("", session.add_own_tree)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(
-            holding(column(STRETCH, self._message, row(STRETCH, self._run, STRETCH), STRETCH, margin=30, spacing=14))
+            holding(
+                column(
+                    STRETCH, self._message, row(STRETCH, self._run, self._tree, STRETCH), STRETCH, margin=30, spacing=14
+                )
+            )
         )
 
     @property
@@ -50,6 +61,8 @@ class ResultTab(Tab):
         if obstacle := self.obstacle(analysis) if analysis else waiting:
             self._message.setText(obstacle)
             self._run.setVisible(analysis is None and not running)
+            self._tree.setText(own_tree_text(self.session))
+            self._tree.setVisible(self.session.analysis is not None)
             self._pages.setCurrentIndex(0)
         elif analysis:
             if not self.is_built:

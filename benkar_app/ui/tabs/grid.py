@@ -164,7 +164,10 @@ class DataGrid(TableView):
             )
             cell, gains_results = (current.row(), current.column() - self.first), len(results) > self.first
             self.dataset, self._benkar, self.only, self.first = dataset, benkar, only, len(results)
-            data = (replace(data_column(each), heading=dataset.brief_title(each.name, 0)) for each in dataset.variables)
+            data = (
+                replace(data_column(each), heading="" if each.label else dataset.brief_title(each.name))
+                for each in dataset.variables
+            )
             self.present(Table("data", "", [*results, *data], np.arange(len(dataset))))
             if current.isValid() and not self.currentIndex().isValid():
                 index = self.source.index(

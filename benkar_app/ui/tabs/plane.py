@@ -29,8 +29,7 @@ class PlaneTab(ResultTab):
         )
         self.contributions = [PlotFrame(session, Contributions) for _side in range(2)]
         self.axes = [combo({}, lambda side=side: self._axis_chosen(side), letters=12) for side in range(2)]  # type: ignore[misc]
-        colours = {"facor": _("FACOR class"), "dis": _("DIS class"), "probability": _("Probability")}
-        self.colour = combo(colours, self.refresh)
+        self.colour = combo({}, self.refresh, letters=11)
         self.aside = combo({}, self.refresh, letters=16)
 
         menu, more = QMenu(self), QPushButton(_("Show"))
@@ -101,6 +100,8 @@ class PlaneTab(ResultTab):
         for side, box in enumerate(self.axes):
             fill(box, names, None if analysis.factors.point_of_row is self._last[0] else side)
         self._axis_boxes[1].setVisible(len(names) > 1)
+        own = analysis.settings.partition or _("FACOR class")
+        fill(self.colour, {"facor": own, "dis": _("DIS class"), "probability": _("Probability")})
         on: dict[str, Any] = {name: action.isChecked() for name, action in self.switches.items()}
         picked = {name: group.checkedAction().data() for name, group in self.groups.items()}
         axes = (self.axes[0].currentData(), self.axes[1].currentData() if len(names) > 1 else 1)

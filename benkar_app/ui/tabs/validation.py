@@ -11,7 +11,7 @@ from benkar_app.analysis.tables.checks import BY_KIND
 from benkar_app.i18n import N_, _
 from benkar_app.plots import check_charts
 from benkar_app.ui.session import Session
-from benkar_app.ui.tabs.base import ResultTab
+from benkar_app.ui.tabs.base import ResultTab, own_tree_text
 from benkar_app.ui.widgets.basic import STRETCH, button, captioned, column, combo, fill, holding, label, row, scrolling
 from benkar_app.ui.widgets.controls import Control
 from benkar_app.ui.widgets.fitting import Bar, split
@@ -30,7 +30,7 @@ _FIELDS: dict[Kind, tuple[str, ...]] = {
     "svm": ("kernel", "scheme", "repeats", "held_out", "folds", "svm_rows"),
     "stability": ("rows_are", "replicates"),
     "classes": ("max_classes",),
-    "information": (),
+    "information": ("surrogates",),
 }
 _SCHEME_FIELDS = {"repeats": ("holdout", "bootstrap"), "held_out": ("holdout",), "folds": ("k-fold",)}
 
@@ -57,7 +57,7 @@ class ValidationPage(QWidget):
         self.table.setMinimumHeight(170)
         self.findings, self._filler = split(f"check-{kind}", (self.plot, 220), (self.table, 200), down=True), QWidget()
         self._pair_boxes = [captioned(*each) for each in zip((_("Between"), _("and")), self.pair, strict=False)]
-        parts = [*self._boxes.values(), *self._pair_boxes, self.start, self.every_k, self.best_k]
+        parts = [*self._pair_boxes, *self._boxes.values(), self.start, self.every_k, self.best_k]
         self.bar = bar = Bar(parts[:2], parts[2:])
         question, self.how = label(_(answers.QUESTIONS[kind]), 1.35, bold=True), label(muted=True)
         said = (self.answer, self.notes, row(self.own_tree, STRETCH))
@@ -83,7 +83,9 @@ class ValidationPage(QWidget):
             applies = settings.scheme in _SCHEME_FIELDS.get(field, (settings.scheme,)) and (
                 field != "rows_are" or settings.method == "ca"
             )
-            self._boxes[field].setVisible(many and applies and (kind == "svm" or analysis.hierarchy is not None))
+            self._boxes[field].setVisible(
+                many and applies and (kind in ("svm", "information") or analysis.hierarchy is not None)
+            )
         if self.pair:
             names = {each.name: analysis.dataset.brief_title(each.name) for each in validation.relatable(analysis)}
             usual = next(iter(settings.supplementary or analysis.clean.columns))
@@ -110,8 +112,7 @@ class ValidationPage(QWidget):
         self.best_k.setVisible(best not in (None, analysis.k))
         self.best_k.setText(_("Use {k} classes").format(k=best))
         self.bar.fold()
-        showing = session.own_tree and _("Go to “{name}”").format(name=session.own_tree.name.replace("&", "&&"))
-        self.own_tree.setText(showing or _("Add an analysis with BENKAR's own classes"))
+        self.own_tree.setText(own_tree_text(session))
         self.own_tree.setVisible(bool(obstacle and not self.pair and session.analysis and analysis.hierarchy is None))
         self.answer.setText(_("Working…") if busy else obstacle or "".join(said[:1]))
         self.how.setText(answers.how(analysis, kind))

@@ -36,6 +36,7 @@ ROLES: dict[Role, str] = {
 _KINDS = {
     "number": N_("Number"),
     "category": N_("Category"),
+    "codes": N_("Codes"),
     "text": N_("Text"),
     "date": N_("Date"),
     "empty": N_("Empty"),
@@ -85,13 +86,12 @@ class _Model(QAbstractTableModel):
         variable, place = self.dataset.variables[index.row()], index.column()
         use = self.roles.get(variable.name, "ignored")
         if role == DISPLAY:
-            computed_with = use == "active" and self.view.session.settings.method != "mca"
-            coded = variable.kind == "number" and not computed_with and variable.is_categorical
+            coded = variable.kind == "number" and variable.is_categorical
             missing = local(f"{variable.missing_count:,}") if variable.missing_count else ""
             return (
                 self.dataset.stemless_title(variable.name) or variable.title,
                 _(ROLES[use]) + " ▾",
-                _(_KINDS["category" if coded else variable.kind]),
+                _(_KINDS[("category" if variable.as_categories else "codes") if coded else variable.kind]),
                 missing,
                 "",
             )[place]
@@ -103,7 +103,9 @@ class _Model(QAbstractTableModel):
                 if variable.missing_codes
                 else ""
             )
-            return as_tooltip("\n".join(filter(None, (variable.title, self.reasons.get(variable.name), codes))))
+            coded = place == KIND and variable.kind == "number" and variable.is_categorical
+            about = _("Active in CA or PCA, codes count as amounts. Otherwise each is a category.") * coded
+            return as_tooltip("\n".join(filter(None, (variable.title, self.reasons.get(variable.name), codes, about))))
         if role == ALIGNMENT and place == MISSING:
             return int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         return use if role == EDIT else self._muted if role == FOREGROUND and use == "ignored" else None

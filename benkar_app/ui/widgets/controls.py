@@ -101,6 +101,8 @@ class Control:
                 else ("sampling", "counts")[analysis.weights_count]
             )
             choices["auto"] = _("{choice} (guessed)").format(choice=choices[found])
+        if self.field == "describe" and analysis and analysis.settings.partition:
+            choices["facor"] = analysis.settings.partition[:24]
         if self.field == "blanks" and self.session.history:
             del choices["zero" if self.session.settings.method == "mca" else "category"]
         return choices
