@@ -148,6 +148,8 @@ def _stability(analysis: Analysis) -> list[str]:
         ranges = _(
             "95% intervals, widened to allow for bias: agreement {first}; Karapistolis's confident share {second}."
         )
+        if analysis.benkar.edge_moved:  # the confident share is then not the verdict's figure
+            ranges = _("95% interval of the agreement, widened to allow for bias: {first}.")
         lines.append(ranges.format(first=ends[0], second=ends[1]))
     if not stable.all() and analysis.k > 2:
         lines.append(_("Fewer classes, or fewer axes, are often more stable."))
@@ -195,8 +197,8 @@ def _information(analysis: Analysis) -> list[str]:
     relation = found[0]
     result, test = relation.result, relation.result.test
     text = _("{first} and {second} share {bits:.3f} bits (95% interval {low:.3f} to {high:.3f}).").format(
-        first=relation.first.title,
-        second=relation.second.title,
+        first=relation.first.spoken,
+        second=relation.second.spoken,
         bits=result.bits,
         low=result.interval.percentile[0],
         high=result.interval.percentile[1],

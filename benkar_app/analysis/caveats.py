@@ -10,7 +10,7 @@ from benkar_app.analysis.wording import is_approximate, tone
 from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
 from benkar_app.i18n import _, ngettext
 from benkar_app.stats.association import adjusted_inertias
-from benkar_app.stats.benkar import SATISFACTORY
+from benkar_app.stats.benkar import SATISFACTORY, distances_to, group_means
 
 
 def left_out(analysis: Analysis, most_columns: int = 60) -> list[str]:
@@ -53,10 +53,35 @@ def advice(analysis: Analysis) -> list[str]:
     """Where the data seems to suit another method better, and other things that change how to read the result."""
     clean, settings = analysis.clean, analysis.settings
     better = better_method(clean, settings)
-    found = (better or measurement_as_categories(clean), constant_column(clean, settings), fewer_axes(analysis))
+    found = (
+        better or measurement_as_categories(clean),
+        constant_column(clean, settings),
+        fewer_axes(analysis),
+        better_fit(analysis),
+    )
     notes = [each[1] for each in found if each]
     notes += ["" if better else ignored_level(analysis), two_classes(analysis), many_set_aside(clean)]
     return list(filter(None, notes)) + approximation(analysis)
+
+
+def better_fit(analysis: Analysis) -> tuple[bool, str] | None:
+    """For classes from elsewhere that were evidently made in PCA's space: whether to standardise, and the advice."""
+    clean, settings = analysis.clean, analysis.settings
+    if analysis.hierarchy or clean.categories or analysis.agreement > 0.9:
+        return None
+    step = 1 + len(clean.values) // 5000
+    values, classes = clean.values[::step], np.unique(analysis.classes[::step], return_inverse=True)[1]
+    text = _(
+        "These classes seem to have been made from the {what}: there {share:.0%} of the rows are nearest to their "
+        "own class, and here only {own:.0%}. PCA would judge them fairly."
+    )
+    for standardise, what in ((True, _("standardised values")), (False, _("raw values"))):
+        points = values / np.where(values.std(axis=0) > 0, values.std(axis=0), 1) if standardise else values
+        centres = group_means(points, np.ones(len(points)), classes, classes.max() + 1)[1]
+        share = float((distances_to(centres, points, "squared").argmin(axis=1) == classes).mean())
+        if share >= 0.97 and (settings.method, settings.standardise) != ("pca", standardise):
+            return standardise, text.format(what=what, share=share, own=analysis.agreement)
+    return None
 
 
 def ignored_level(analysis: Analysis) -> str:

@@ -58,9 +58,10 @@ def _beside_tree(name: str, given: Analysis, other: str, tree: Analysis) -> str:
             leads.setdefault(name if theirs > ours else other, []).append(figures)
     if not leads:
         return _("“{name}” separates the rows about as well as “{other}”.").format(name=name, other=other)
-    said = [_("“{name}” leads on {what}.").format(name=each, what=", ".join(own)) for each, own in leads.items()]
-    measured = sum(not np.isnan(theirs - ours) for _title, theirs, ours, *_rest in measures)
-    said += [_("On the other measures they are about equal.")] * (sum(map(len, leads.values())) < measured)
+    text, rival = _("“{name}” leads “{other}” on {what}."), {name: other, other: name}
+    said = [text.format(name=each, other=rival[each], what=", ".join(own)) for each, own in leads.items()]
+    equal = ", ".join(title for title, theirs, ours, margin, _style in measures if abs(theirs - ours) < margin)
+    said += [_("They are about equal on {what}.").format(what=equal)] * bool(equal)
     return " ".join([_("The measures disagree.")] * (len(leads) > 1) + said)
 
 
@@ -72,7 +73,9 @@ def _most_trusted(trees: Analyses) -> str:
     if not left:
         return _("None of the trees beats chance.")
     if len(left) == 1 and not wording.few_rows(*left.values()):
-        return _("Only “{name}” beats chance.").format(name=next(iter(left)))
+        ((name, only),) = left.items()
+        stable = _("Stable classes: {count}.").format(count=_stable_classes(only)) * bool(only.stability)
+        return f"{_('Only “{name}” beats chance.').format(name=name)} {stable}".strip()
     failing = ", ".join(name for name in trees if name not in left)
     return " ".join(
         filter(None, (_("No better than chance: {names}.").format(names=failing) * bool(failing), _most_stable(left)))
@@ -124,14 +127,14 @@ def side_by_side(analyses: Analyses) -> Table:
     found = list(analyses.values())
     tests, edges = [each.verdict_test for each in found], [each.benkar.verdict_edge for each in found]
     limit = _("The limit is the probability from which a row counts as clearly in its class.")
-    unlike = _("Each analysis takes it from its own histogram, which alone can change a verdict.") * bool(
-        np.ptp(edges or [0]) > 0.005
-    )
+    unlike = _(
+        "Each analysis takes it from its own histogram, within 0.6 to 0.8, which alone can change a verdict."
+    ) * bool(np.ptp(edges or [0]) > 0.005)
     between = _("Between / total is the share of the inertia that lies between the classes.")
     columns = [
         texts(_("Analysis"), list(analyses)),
         numbers(_("Clearly in a class"), [each.benkar.verdict_share for each in found], SHARE, tip=tip("clearly")),
-        numbers(_("Limit"), edges, THREE, tip=limit),
+        *[numbers(_("Limit"), edges, THREE, tip=limit)] * bool(unlike),
         numbers(_("Chance level"), [test.mean if test else np.nan for test in tests], SHARE),
         numbers("p", [test.p_value if test else np.nan for test in tests], THREE),
         texts(_("Stable classes"), list(map(_stable_classes, found))),
@@ -139,6 +142,8 @@ def side_by_side(analyses: Analyses) -> Table:
         numbers(_("Between / total"), [each.benkar.between_share for each in found], SHARE, tip=tip("between")),
     ]
     scales = [_("A class is stable from a Jaccard overlap of 0.75.")] * any(each.stability for each in found)
+    mixed = _("Different methods measure distance differently, so their figures do not compare directly.")
+    scales += [mixed] * (len({each.settings.method for each in found}) > 1)
     if not np.isnan(silhouettes := list(map(_silhouette, found))).any():
         scales.append(_("A silhouette under 0.25 is weak, and above 0.5 strong."))
         columns.append(numbers(_("Silhouette"), silhouettes, THREE, tip=tip("silhouette")))
@@ -150,7 +155,7 @@ def side_by_side(analyses: Analyses) -> Table:
     unequal = len({len(each.clean.columns) for each in found}) > 1
     return Table(
         _("Verdicts"),
-        " ".join(filter(None, (fewer * unequal, drawn * bool(draws), limit, unlike, between, *scales))),
+        " ".join(filter(None, (fewer * unequal, drawn * bool(draws), limit * bool(unlike), unlike, between, *scales))),
         columns,
     )
 

@@ -81,6 +81,7 @@ def paragraph(analysis: Analysis) -> str:
         if own
     ]
     parts += [_("Missing codes: {codes}").format(codes=_("; ").join(codes)) + "."] * bool(codes)
+    parts += [_("Blanks and missing codes were kept as a category of their own.")] * (settings.blanks == "category")
     if settings.weights:
         parts.append(_("Every row was weighted by “{column}”.").format(column=settings.weights))
         parts.append(_(COUNTED) if analysis.weights_count else _("These are sampling weights."))

@@ -36,7 +36,8 @@ class _Trait(NamedTuple):
     @property
     def spelt_out(self) -> str:
         quoted = _(" or ").join(_("“{text}”").format(text=answer.strip("“”")) for answer in self.answers)
-        what = _("{answers} for {question}").format(answers=quoted, question=self.variable) if quoted else self.variable
+        what = _("{answers} for {question}").format(answers=quoted, question=self.variable)
+        what = what if quoted else _("“{text}”").format(text=self.variable)
         return _(_PHRASES[self.kind]).format(what=self._with_figures(what))
 
 
@@ -68,7 +69,8 @@ def _figure(value: float, overall: float, is_share: bool) -> str:
 def _traits(found: Description, number: int, order: list[int], most: int, brief: dict[str, str]) -> list[_Trait]:
     """The first `most` variables in `order`, each told once.
 
-    The answers that a class gives less often follow from those that it gives more often, so they give way to them.
+    The answers that a class gives less often follow from those that it gives more often, so they give way to them
+    unless they are far stronger.
     """
     places: dict[str, list[int]] = {}
     values = found.departures.test_values[number]
@@ -80,14 +82,15 @@ def _traits(found: Description, number: int, order: list[int], most: int, brief:
     told += [pair for pair in rest if not found.is_share[pair[1][0]] and (values[pair[1][0]] > 0) not in sides][:1]
     traits = []
     for variable, own in told:
-        own = sorted(([place for place in own if values[place] > 0] or own)[:3])
+        more = [place for place in own if 3 * values[place] > abs(values[own[0]])]
+        own = sorted((more or [place for place in own if values[place] < 0])[:3])
         answers = [found.features[place][len(variable) + 1 :] for place in own if found.features[place] != variable]
         kind = (bool(found.is_share[own[0]]), bool(values[own[0]] > 0))
         inside, overall = found.departures.inside[number, own].sum(), found.departures.overall[own].sum()
         traits.append(
             _Trait(kind, brief[variable], answers, _figure(inside, overall, kind[0]), _figure(overall, inside, kind[0]))
         )
-    return sorted(traits, key=lambda trait: list(_PHRASES).index(trait.kind))
+    return traits
 
 
 def supplementary_limit(analysis: Analysis) -> float:
@@ -97,13 +100,16 @@ def supplementary_limit(analysis: Analysis) -> float:
 
 
 def _clauses(traits: list[_Trait]) -> list[str]:
-    grouped = {kind: ", ".join(trait.short for trait in traits if trait.kind == kind) for kind in _PHRASES}
-    return [_(_PHRASES[kind]).format(what=names) for kind, names in grouped.items() if names]
+    grouped = {
+        kind: ", ".join(trait.short for trait in traits if trait.kind == kind)
+        for kind in dict.fromkeys(each.kind for each in traits)
+    }
+    return [_(_PHRASES[kind]).format(what=names) for kind, names in grouped.items()]
 
 
 def _is_phrase(name: str) -> bool:
     """Whether it would run into its neighbours in a list."""
-    return len(name.split()) > 3 or len(name) > 36 or "," in name or "?" in name
+    return len(name.split()) > 2 or len(name) > 36 or "," in name or "?" in name
 
 
 def _capitalised(text: str) -> str:
@@ -120,19 +126,22 @@ def class_sentences(analysis: Analysis) -> list[str]:
         order = [place for place in np.argsort(-np.abs(values), kind="stable") if abs(values[place]) >= limits[place]]
         active, extra = (
             _traits(found, number, [place for place in order if found.is_active[place] == role], most, brief)
-            for role, most in ((True, 5), (False, 3))
+            for role, most in ((True, 6), (False, 3))
         )
         leans = [brief[found.variables[leaning]]] if leaning is not None and values[leaning] < NOTABLE else []
+        if not active and not leans:
+            classes.append((active, [_("near the average on the active variables")], extra))
+            continue
         classes.append(
             (active, [_("of its own answers, relatively high on {what}").format(what=n) for n in leans], extra)
         )
     in_lines = any(_is_phrase(trait.variable) for active, _leans, extra in classes for trait in active + extra)
     sentences = []
     for active, leans, extra in classes:
-        if in_lines and (active or leans or extra):
+        if in_lines:
             lines = [*(each.spelt_out for each in active), *leans, *(also.format(what=e.spelt_out) for e in extra)]
             sentences.append("\n".join(f"• {_capitalised(line)}" for line in lines))
         else:
             clauses = [*_clauses(active), *leans, *[also.format(what=_("; ").join(_clauses(extra)))] * bool(extra)]
-            sentences.append(_capitalised(_("; ").join(clauses) or _("nothing sets it clearly apart")) + ".")
+            sentences.append(_capitalised(_("; ").join(clauses)) + ".")
     return sentences

@@ -127,6 +127,7 @@ class Side:
     """One of the two variables in a measure of mutual information."""
 
     title: str
+    spoken: str  # in a sentence
     codes: Ints  # for each analysed row; −1 where it has no answer
     names: list[str]
     banded: bool = False
@@ -134,17 +135,20 @@ class Side:
 
 def side(analysis: Analysis, name: str) -> Side:
     if name == CLASSES:
-        return Side(_("the classes"), analysis.classes - 1, analysis.class_names)
+        return Side(_("the classes"), _("the classes"), analysis.classes - 1, analysis.class_names)
     variable, rows = analysis.dataset[name], analysis.clean.rows
+    spoken = analysis.dataset.brief_title(variable.name, 60)
     if not variable.is_categorical and not variable.has_few_levels:
         # About five rows to a cell, when it is crossed with another like it.
         bands = min(10, max(2, math.isqrt(round(analysis.respondents.sum()) // 5)))
         numbers = variable.numbers[rows]
         each = analysis.row_weights.astype(np.intp) if analysis.weights_count else 1
-        return Side(variable.name, *bands_of(numbers, equal_count_cuts(np.repeat(numbers, each), bands)), banded=True)
+        return Side(
+            variable.name, spoken, *bands_of(numbers, equal_count_cuts(np.repeat(numbers, each), bands)), banded=True
+        )
     codes, names = variable.categories
     used, codes = np.unique(np.append(-1, codes[rows]), return_inverse=True)  # not the values of rows set aside
-    return Side(variable.name, codes[1:] - 1, [names[code] for code in used[1:]])
+    return Side(variable.name, spoken, codes[1:] - 1, [names[code] for code in used[1:]])
 
 
 def relatable(analysis: Analysis) -> list[Variable]:

@@ -249,9 +249,8 @@ def confident_share(analysis: Analysis) -> str:
     """How the verdict's share stands to the paper's. A footnote, since most readers need only the one."""
     benkar = analysis.benkar
     text = _("“Clearly in a class” is here the same as Karapistolis's confident share, {share:.1%}.")
-    if not benkar.edge_moved:
-        text += " " + _("Its limit is where the histogram's last two bars begin.")
-    if round(benkar.confident_share, 3) != round(benkar.verdict_share, 3):
+    text += " " + _("Its limit is where the histogram's last two bars begin.")
+    if benkar.edge_moved:
         text = _(
             "Karapistolis's confident share counts from the last two bars, here from {edge:.3f}, and is {share:.1%}. "
             "The verdict counts from {held:.2f}, since a limit outside 0.6 to 0.8 would be too lax or too strict."
@@ -290,6 +289,7 @@ def scope(analysis: Analysis) -> str:
         parts.append(f"{_(NAMES['linkage'])}: {_(CHOICES['linkage'][settings.linkage])}")
     parts += [f"{_(NAMES['axes'])}: {kept}"] * (kept < len(analysis.eigenvalues))
     parts += [_("blanks read as zero")] * (settings.blanks == "zero")
+    parts += [_("missing answers kept as a category")] * (settings.blanks == "category")
     parts += [_("read as a contingency table")] * analysis.is_contingency
     parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
     parts += [_("{count:,.0f} respondents").format(count=analysis.benkar.total)] if analysis.weights_count else []

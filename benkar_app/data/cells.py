@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +35,11 @@ def fold(name: str) -> str:
     """A name without its letter case, accents and spare spaces."""
     letters = unicodedata.normalize("NFD", " ".join(name.casefold().split()))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def unmerged(texts: list[str]) -> list[str]:
+    """Merged cells leave their text in the first, and the others empty."""
+    return list(accumulate(texts, lambda last, text: text or last, initial=""))[1:]
 
 
 def format_number(number: float) -> str:

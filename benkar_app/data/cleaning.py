@@ -152,7 +152,7 @@ def read_column(dataset: Dataset, selection: Selection, variable: Variable, rows
 
 def category_names(variable: Variable) -> list[str]:
     """The names behind the codes of `read_column`."""
-    return [*variable.categories[1], _("(blank)")]
+    return [*variable.categories[1], _("(no answer)")]
 
 
 def _said(causes: Sequence[tuple[str, str]]) -> list[str]:

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from benkar_app.data.dataset import BACKGROUND, Dataset, RowUse, Variable
+from benkar_app.data.cells import Cells, unmerged
+from benkar_app.data.dataset import BACKGROUND, Dataset, RowUse, Variable, unique_names
 
 ID = re.compile(
     r"(.* )?id|id .*|(resp|case|user|subject)\w*id|ind|α α|a a|αα|αεμ|αμ|αφμ|αμκα|unnamed 0|"
 )  # the last is for #
 _ID_IF_DISTINCT = re.compile(r"(respondent|case|subject|participant|code|label|name|κωδικοσ|ονομα|ετικετα)( no| 2)?")
+_MOST_NAMED_ROWS = 300
 _YEAR = re.compile(r"years?|date|ετοσ|ετη|χρονια|ημερομηνια")
 
 
@@ -67,6 +70,26 @@ def _runs(variable: Variable, numbers: np.ndarray, first: bool, others: Sequence
     return bool(
         (count >= 25 and span <= 1.5 * count) or (first and count >= 8 and numbers.min() >= 1000 > 10 * largest)
     )
+
+
+def with_joined_labels(variables: list[Variable]) -> list[Variable]:
+    """Where two columns name a table's rows only together, a first column of names such as “Male: Black”.
+
+    The outer one may be merged over its rows, and is then filled down.
+    """
+    if len(variables) < 4 or not 4 <= len(variables[0].cells) <= _MOST_NAMED_ROWS:
+        return variables
+    outer, inner, *counts = variables
+    if any(each.kind != "number" for each in counts) or any(each.cells.is_number.any() for each in (outer, inner)):
+        return variables
+    groups, names = ([each.cells.shown(row) for row in range(len(each.cells))] for each in (outer, inner))
+    groups = unmerged(groups)
+    joined = [": ".join(filter(None, pair)) for pair in zip(groups, names, strict=True)]
+    named, distinct = list(filter(None, names)), len(set(joined))
+    if not groups[0] or distinct < len(joined) or distinct == len(set(groups)) or len(set(named)) == len(named):
+        return variables
+    title = unique_names([f"{outer.name}: {inner.name}"], [each.name for each in variables])[0]
+    return [Variable(title, Cells.of(joined)), replace(outer, cells=Cells.of(groups)), inner, *counts]
 
 
 def label_column(dataset: Dataset, numbering: set[str]) -> str | None:

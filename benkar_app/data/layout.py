@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
 from benkar_app.arrays import Mask
-from benkar_app.data.cells import Cells, fold
+from benkar_app.data.cells import Cells, fold, unmerged
 from benkar_app.data.grid import Grid
 from benkar_app.data.numbers import Readings
 from benkar_app.errors import InputError
@@ -95,7 +94,7 @@ def find_table(grid: Grid) -> Found:
 
 def _under_groups(names: list[str], above: list[str], numeric: Mask) -> list[str]:
     """With a header of two rows, as merged cells leave it: “Women: College”. Nothing if the upper row is not needed."""
-    groups: list[str] = list(accumulate(above, lambda last, text: text or last, initial=""))[1:]
+    groups = unmerged(above)
     counts = Counter(names)
     repeating = {group for group, name in zip(groups, names, strict=True) if name and counts[name] > 1}
     unnamed = any(

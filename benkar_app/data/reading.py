@@ -9,6 +9,7 @@ import numpy as np
 from benkar_app.data.dataset import Dataset, Variable, unique_names
 from benkar_app.data.frames import cells_of, variables_of
 from benkar_app.data.grid import Grid, ImportOptions
+from benkar_app.data.identifiers import with_joined_labels
 from benkar_app.data.layout import find_table
 from benkar_app.data.numbers import read_numbers
 from benkar_app.data.statistical_files import read_statistical_file
@@ -79,7 +80,8 @@ def _from_grid(grid: Grid, name: str, source: Path | None) -> Imported:
     names = unique_names([*corner, *found.names[len(corner) :]])
     usual = "." if grid.options.separator == "," else None
     columns, decimal = read_numbers(found.columns, names, grid.options.decimal, usual)
-    dataset = _dataset([Variable(*pair) for pair in zip(names, columns, strict=True)], name, source, tuple(found.notes))
+    variables = with_joined_labels([Variable(*pair) for pair in zip(names, columns, strict=True)])
+    dataset = _dataset(variables, name, source, tuple(found.notes))
     return Imported(dataset, replace(grid.options, header_row=found.header_row, decimal=decimal), grid.sheets)
 
 

@@ -54,7 +54,7 @@ class _CheckChart(Chart):
             ],
         )
         every = np.concatenate((*dots, marks))
-        margin = max(0.1 * np.ptp(every), 0.025 - np.ptp(every) / 2)  # wide enough for two ticks
+        margin = max(0.1 * np.ptp(every), 0.01)
         plot.vb.setRange(
             xRange=(every.min() - margin, every.max() + margin), yRange=(-0.7, len(names) - 0.35), padding=0
         )
@@ -106,6 +106,8 @@ class LearningChart(_CheckChart):
         )
         plot.getAxis("bottom").percent = True
         self.strips(plot, names, runs, means, [percent(mean) for mean in means])
+        low, high = plot.vb.viewRange()[0]
+        plot.vb.setXRange(min(low, min(high, 1) - 0.11), high, padding=0)  # wide enough for two ticks
         for name, confusion in zip(names, result.confusion, strict=False):
             self.shares_map(_("{name}: true ↓, predicted →").format(name=name), codes, codes, confusion)
 
@@ -208,7 +210,7 @@ class InformationChart(_CheckChart):
             pg.PlotCurveItem(list(result.interval.percentile), [0, 0], pen=self.theme.pen(self.theme.accent, 3))
         )
         plot.vb.setXRange(0, max(result.interval.percentile[1], result.surrogates.max(), 1e-3), padding=0.08)
-        title = _("{first} ↓ by {second} →").format(first=relation.first.title, second=relation.second.title)
+        title = _("{first} ↓ by {second} →").format(first=relation.first.spoken, second=relation.second.spoken)
         self.shares_map(title, relation.first.names, relation.second.names, result.table)
 
 

@@ -13,6 +13,8 @@ from benkar_app.arrays import Floats
 from benkar_app.i18n import _, local
 from benkar_app.plots.theme import Theme
 
+_QUESTION = re.compile(r"^(\S+): [^=]+=")  # between a variable's name and its level
+
 
 def plot_font(bold: bool = False, slanted: bool = False) -> QFont:
     """Sized in pixels, so that text keeps its proportions on every device that a plot is saved to."""
@@ -29,7 +31,9 @@ def elided(text: str, width: float, bold: bool = False, middle: bool = False) ->
     if middle:
         return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width)
     if metrics.horizontalAdvance(text) > width:  # the question goes before any of its answer does
-        text = re.sub(r"^(\S+): [^=]+=", r"\1=", text)
+        text = _QUESTION.sub(r"\1=", text)
+    if metrics.horizontalAdvance(text) > width and not text.endswith(_("{name} (reversed)").format(name="")):
+        text = re.sub(r"(?<=\w) \([^()=]*\)$", "…", text)  # half of “(1-11)” would mislead
     cut = len(text.partition("=")[0])
     unmarked = len(text[:cut].removesuffix(_("{name} (reversed)").format(name="")))
     if cut == len(text) or metrics.horizontalAdvance(text[unmarked:]) <= 0.65 * width:
@@ -110,7 +114,9 @@ class Axis(pg.AxisItem):
 
     def set_names(self, names: Sequence[str], room: float = 190) -> None:
         """One for each of the positions 0, 1, 2…"""
-        self.names, shown = names, [elided(name, room) for name in names]
+        cut = {found[1] for name in names if text_width(name) > room and (found := _QUESTION.match(name))}
+        alike = (_QUESTION.sub(r"\1=", name) if name.partition(": ")[0] in cut else name for name in names)
+        self.names, shown = names, [elided(name, room) for name in alike]
         self.setTicks([list(enumerate(shown))])
         self.setStyle(tickLength=0, hideOverlappingLabels=False)
         self.setTextPen(pg.mkPen(self.theme.text))

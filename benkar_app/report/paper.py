@@ -154,6 +154,8 @@ class _Outline:
             yield from (Text("body", text) for text in filter(None, [comparing.conclusion(compared)]))
             for name, each in compared.items():
                 yield Text("bullet", f"{name}: {wording.headline(each)}. {comparing.about(each)}")
+                others = caveats.advice(each) if each is not self.analysis else []
+                yield from (Text("note", f"{name}: {text}") for text in others)
             for table in (comparing.side_by_side(compared), *comparing.crossed_with(self.report.name, compared)):
                 yield from self.table(table)
 
@@ -173,12 +175,13 @@ class _Outline:
                 caption = _("Figure {number}. {text}").format(number=self.figure_count, text=figure.caption)
                 yield from (figure, Text("note", caption))
             elif key in self.specs:
-                yield from self.table(self.specs[key].build(self.analysis), abridged=key in _ABRIDGED)
+                most = 10 if key == "eigenvalues" else _MOST_LINES
+                yield from self.table(self.specs[key].build(self.analysis), key in _ABRIDGED, most)
 
-    def table(self, table: Table, abridged: bool = False) -> Iterator[Block]:
+    def table(self, table: Table, abridged: bool = False, most: int = _MOST_LINES) -> Iterator[Block]:
         self.table_count += 1
         yield Text("caption", _("Table {number}. {text}").format(number=self.table_count, text=table.title))
-        lines = slice(0, _MOST_LINES)
+        lines = slice(0, most)
         filled = [each for each in table.columns if any(cell is not None for cell in each.take(lines))]
         columns = [each for each in filled or table.columns if not each.minor][: 10 if abridged else _MOST_COLUMNS]
         cells = [
@@ -193,5 +196,5 @@ class _Outline:
         for part in parts[:-1]:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]
-        cut = len(table) > _MOST_LINES or shown < len(filled)
+        cut = len(table) > most or shown < sum(not each.minor for each in filled)
         yield Text("note", table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)

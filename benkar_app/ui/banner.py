@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from benkar_app.analysis.caveats import fewer_axes, ignored_level, many_set_aside, two_classes
+from benkar_app.analysis.caveats import better_fit, fewer_axes, ignored_level, many_set_aside, two_classes
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.suitability import better_method, constant_column, measurement_as_categories
 from benkar_app.analysis.validation import check_stability
@@ -118,6 +118,11 @@ class Banner(QFrame):
 
     def _next_steps(self, analysis: Analysis, table: CleanTable) -> Iterator[tuple[str, Remedies]]:
         session, settings = self.session, analysis.settings
+        if fit := better_fit(analysis):
+            yield (
+                fit[1],
+                {_("Use {method}").format(method="PCA"): partial(self._rerun, method="pca", standardise=fit[0])},
+            )
         if settings.partition and not session.own_tree:
             text = _("To judge these classes, compare them with {k} classes from BENKAR's own tree.")
             yield text.format(k=analysis.k), {_("Compare"): session.add_own_tree}
@@ -136,7 +141,7 @@ class Banner(QFrame):
         if (settings.method, settings.blanks) == ("mca", "aside") and (text := many_set_aside(table)):
             yield text, {_("Make blanks a category"): partial(self._rerun, blanks="category")}
         if text := two_classes(analysis):
-            yield text, {_("Use {k} classes").format(k=2): partial(session.configure, classes=2)}
+            yield text, {_("Use {k} classes").format(k=2): partial(session.use_classes, 2)}
 
     def _for_measurement(self, name: str) -> Remedies:
         return {

@@ -149,12 +149,24 @@ class Session(Editing):
                 self.commit(
                     self.study.with_plan(replace(self.plan, name=analysis.settings.partition)), _("Rename analysis")
                 )
-            self.add_plan(replace(analysis.settings, partition="", classes=analysis.k, styles=()), _("BENKAR's tree"))
+            name, settings = _("BENKAR's tree"), replace(analysis.settings, partition="", classes=analysis.k, styles=())
+            outdated = next((plan for plan in self.study.plans if plan.name == name and plan.key != given), None)
+            if outdated and sum(bool(plan.settings.partition) for plan in self.study.plans) == 1:
+                self.commit(self.study.with_plan(replace(outdated, settings=settings)), _("Compare"), outdated.key)
+            else:
+                self.add_plan(settings, name)
             self._wanted |= {(given, "classes"), (self.current, "classes")}  # for the silhouettes
             self._matching[self.current] = analysis
             self.run()
             self.switch(given)
             self.comparing.emit()
+
+    def use_classes(self, k: int | None) -> None:
+        """On the program's advice, so the stability is checked again if it had been."""
+        checked = self.analysis is not None and self.analysis.stability is not None
+        self.configure(classes=k)
+        if checked:
+            self.check("stability", validation.check_stability)
 
     def _settle(self) -> None:
         """After any change: stop work that no longer applies, and start what is quick or wanted by default."""

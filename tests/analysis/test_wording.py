@@ -114,7 +114,7 @@ def test_whole_questions_get_a_line_each():
     assert portraits.class_sentences(analysis)[1].splitlines() == [
         f"• More often “Left” for {question} (100% against 50%)",
         "• More often “yes” for Vote (100% against 50%)",
-        "• Also higher on Height (180 against 175)",
+        "• Also higher on “Height” (180 against 175)",
     ]
 
 

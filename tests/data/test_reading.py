@@ -327,3 +327,11 @@ def test_a_header_of_two_rows_keeps_its_groups():
         ["Father", "College", "Job", "School", "Other", "Total"],
         ("Graduates", "Status"),
     )
+
+
+@pytest.mark.parametrize("repeat", ["", "Male"])
+def test_two_columns_name_the_rows_together(repeat):
+    text = f"Sex,Hair,Brown,Blue\nMale,Black,32,11\n{repeat},Red,10,10\nFemale,Black,36,9\n,Red,16,7\nTotal,,94,37\n"
+    analysis = analysed(text)
+    assert analysis.rows == ["Male: Black", "Male: Red", "Female: Black", "Female: Red"]
+    assert (analysis.columns, analysis.dataset["Sex"].missing_count) == (["Brown", "Blue"], 0)

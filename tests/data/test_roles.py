@@ -91,7 +91,7 @@ def test_answers_in_words_go_to_mca_whatever_their_letter_case():
     frame = named(RNG.choice(["Ναι", "Όχι", "ΝΑΙ", " Ναι", None], (80, 3), p=[0.4, 0.4, 0.05, 0.05, 0.1]))
     analysis = quick(frame, blanks="category")
     assert analysis.settings.method == "mca"
-    assert analysis.clean.features[:3] == ["Q1=Ναι", "Q1=Όχι", "Q1=(blank)"]
+    assert analysis.clean.features[:3] == ["Q1=Ναι", "Q1=Όχι", "Q1=(no answer)"]
     assert len(quick(frame).rows) == len(frame.dropna()) < len(analysis.rows)
     with pytest.raises(InputError, match="use MCA"):
         quick(frame, method="ca", columns=ITEMS[:3])

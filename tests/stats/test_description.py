@@ -131,7 +131,7 @@ def test_a_class_that_is_low_on_all_but_one_is_told_by_that_one_too():
     values = np.random.default_rng(0).normal(size=(200, 8))
     values[:100] += [-3, -3, -3, -3, -3, -3, -3, 1]
     sentences = quick(values, method="pca", classes=2).table("portraits").iloc[:, -1]
-    assert sum(bool(re.match(r"Higher on Q8 [^,;]+; lower on", text)) for text in sentences) == 1
+    assert sum(bool(re.match(r"Lower on [^;]+; higher on Q8 ", text)) for text in sentences) == 1
 
 
 def test_random_demographics_are_seldom_told_and_a_yes_stands_for_its_question():

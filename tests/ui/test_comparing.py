@@ -154,3 +154,17 @@ def test_a_class_of_blanks_is_never_green_and_its_rows_can_be_left_out(user):
     assert (user.session.analysis.verdict, wording.tone(user.session.analysis)) == ("satisfactory", "doubtful")
     user.press("Leave those rows out")
     assert user.session.analysis.rows == [str(number) for number in range(13, 201)]
+
+
+def test_classes_made_from_standardised_values_lead_to_pca_and_take_their_tree_along(user):
+    rng = np.random.default_rng(0)
+    frame = named(np.rint(rng.normal(0, 5, (90, 3)) + [[20], [50], [80]] * 30)).assign(cluster=np.arange(90) % 3 + 1)
+    user.open(user.write(frame.to_csv(index=False)), run=False)
+    user.press("Evaluate them")
+    assert user.session.settings.method == "ca" and "standardised values: there 100%" in user.window.banner.text.text()
+    user.session.add_own_tree()
+    user.wait()
+    user.press("Use PCA")
+    user.press("Compare")
+    assert [each.settings.method for each in user.session.named_results().values()] == ["pca", "pca"]
+    assert "about as well as" in user.window.results.pages["compare"].conclusion.text()

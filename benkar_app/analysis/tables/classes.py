@@ -68,6 +68,8 @@ def portraits(analysis: Analysis) -> Built:
             )
     sizes = size_columns(analysis, meaning.described_units(analysis))
     reading = _("Each class by its strongest test values, from ±2. In brackets: its mean or share, against everyone's.")
+    if any("=" in feature for feature in meaning.description(analysis).features):
+        reading += " " + _("Of a question, the answers that it gives more often come first.")
     if not meaning.description(analysis).is_active.all():
         strict = _("A supplementary variable, named after “also”, needs ±{limit:.1f}, to allow for the many tests.")
         reading += " " + strict.format(limit=supplementary_limit(analysis))
@@ -91,7 +93,7 @@ def averages(analysis: Analysis) -> Built:
     reading = _("Each class's means and percentages, beside those of all the rows.")
     variables = meaning.describing_variables(analysis)[0]
     reading += (" " + _("They are weighted.")) * bool(analysis.settings.weights)
-    reading += (" " + _("Each is among the rows that answered.")) * any(
+    reading += (" " + _("For a supplementary variable, they are among the rows that answered.")) * any(
         each.is_missing[analysis.clean.rows].any() for each in variables
     )
     reading += (" " + _("Of two answers, one is shown.")) * (len(lines) < len(names))
@@ -126,7 +128,9 @@ def test_values(analysis: Analysis) -> Built:
         numbers(_("In the class"), found.departures.inside[classes, shown] * scale, TWO),
         numbers(_("Overall"), found.departures.overall[shown] * scale, TWO),
         texts(_("Figure"), [_("mean"), "%"], found.is_share[shown].astype(np.intp)),
-        numbers("p", np.where(found.is_active[shown], np.nan, p_values(values[classes, shown])), FOUR),
+        numbers(
+            "p", np.where(found.is_active[shown], np.nan, p_values(values[classes, shown])), Format(4, floored=True)
+        ),
         texts(_("Role"), [_("Supplementary"), _("Active")], found.is_active[shown].astype(np.intp)),
     ]
 
@@ -241,7 +245,9 @@ def node_table(analysis: Analysis, node: int) -> Table:
     found, profiles = meaning.dipole_of(analysis, analysis.hierarchy, node)
     order = np.argsort(-np.nan_to_num(found.squared_cosines[0]), kind="stable")
     left, right = layout.size[layout.children[node - analysis.hierarchy.tree.leaves]]
+    of_total = analysis.settings.method == "ca"
     reading = _("Node {node}, at level {level:.4g}. Rows on the left: {left:,}; on the right: {right:,}.")
+    reading += (" " + _("The percentages divide each branch's total among the variables.")) * of_total
     profiles = profiles * (len(analysis.clean.categories) or 1)  # in MCA, the share of the rows that chose it
     style = THREE if analysis.settings.method == "pca" else Format(_decimals(100 * profiles.max(axis=0), 1), True)
     columns = [

@@ -29,10 +29,13 @@ class Format:
     decimals: int | None = None  # None for as many as the number has
     percent: bool = False
     grouped: bool = False
+    floored: bool = False  # a p is never 0
 
     def text(self, value: float) -> str:
         if self.decimals is None:
             return local(f"{value:.10g}")
+        if self.floored and value < 10**-self.decimals:
+            return f"< {self.text(10**-self.decimals)}"
         return written(value, f"z{',' * self.grouped}.{self.decimals}{'%' if self.percent else 'f'}")
 
     @property

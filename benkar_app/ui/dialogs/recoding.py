@@ -235,7 +235,7 @@ def filter_rows(parent: QWidget, session: Session, chosen: list[str]) -> None:
             low.setText(as_typed(variable.levels[:1]))
             high.setText(as_typed(variable.levels[-1:]))
         else:
-            answers = [*variable.categories[1], *[_("(blank)")] * bool(variable.missing_count)]
+            answers = [*variable.categories[1], *[_("(no answer)")] * bool(variable.missing_count)]
             ticks.offer(answers, answers)
 
     def apply() -> None:

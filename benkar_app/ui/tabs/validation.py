@@ -73,7 +73,7 @@ class ValidationPage(QWidget):
 
     def _use_best_k(self) -> None:
         if analysis := self.session.analysis:
-            self.session.configure(classes=answers.best_k(analysis))
+            self.session.use_classes(answers.best_k(analysis))
 
     def present(self, analysis: Analysis) -> None:
         session, kind, settings = self.session, self.kind, self.session.settings
