@@ -6,6 +6,7 @@ from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis, Kind
 from benkar_app.analysis.validation import relations, scan_tests
 from benkar_app.i18n import N_, _
+from benkar_app.stats.benkar import SATISFACTORY
 from benkar_app.stats.stability import THRESHOLDS, reading
 
 QUESTIONS: dict[Kind, str] = {
@@ -167,6 +168,13 @@ def best_k(analysis: Analysis) -> int | None:
     """Of those that beat chance, the one that leads it most."""
     leads = {k: test.observed - test.mean for k, test in scan_tests(analysis).items() if test.significant}
     return max(leads, key=leads.__getitem__, default=None)
+
+
+def advised_k(analysis: Analysis) -> int | None:
+    """The best, if it would turn a result that is in doubt into a satisfactory one."""
+    k = best_k(analysis)
+    worth_it = k and k != analysis.k and scan_tests(analysis)[k].observed >= SATISFACTORY
+    return k if worth_it and wording.tone(analysis) != "good" else None
 
 
 def _classes(analysis: Analysis) -> list[str]:

@@ -67,7 +67,7 @@ def advice(analysis: Analysis) -> list[str]:
 def better_fit(analysis: Analysis) -> tuple[bool, str] | None:
     """For classes from elsewhere that were evidently made in PCA's space: whether to standardise, and the advice."""
     clean, settings = analysis.clean, analysis.settings
-    if analysis.hierarchy or clean.categories or analysis.agreement > 0.9:
+    if analysis.hierarchy or clean.categories or settings.axes or analysis.agreement > 0.9:
         return None
     step = 1 + len(clean.values) // 5000
     values, classes = clean.values[::step], np.unique(analysis.classes[::step], return_inverse=True)[1]
@@ -108,8 +108,8 @@ def two_classes(analysis: Analysis) -> str:
     if not two or not two.significant or two.observed < SATISFACTORY:
         return ""
     text = _(
-        "The suggestion is never under 3 classes, but here 2 are further above chance: {share:.1%} of the rows "
-        "belong clearly to their class, against {chance:.1%} by chance."
+        "A cut into two classes would be further above chance: {share:.1%} of the rows then belong clearly to their "
+        "class, against {chance:.1%} by chance."
     )
     return text.format(share=two.observed, chance=two.mean) * (two.observed - two.mean > test.observed - test.mean)
 

@@ -30,7 +30,13 @@ def conclusion(analyses: Analyses) -> str:
         if name not in trees and is_counterpart(given, trees[tree].settings, trees[tree].k)
     ]
     said = [_beside_tree(name, analyses[name], tree, analyses[tree]) for name, tree in pairs]
-    return " ".join(filter(None, [*said, _most_trusted(trees)]))
+    said = list(filter(None, [*said, _most_trusted(trees)]))
+    most = max((len(each.unit_of_row) for each in analyses.values()), default=0)
+    fewer = _("But “{name}” covers only {count:,} rows, against {most:,}.")
+    for name, each in analyses.items() if said else ():
+        if len(each.unit_of_row) < 0.9 * most:
+            said.append(fewer.format(name=name, count=len(each.unit_of_row), most=most))
+    return " ".join(said)
 
 
 def is_counterpart(given: Analysis, tree: Settings, k: int | None) -> bool:
@@ -47,7 +53,7 @@ def _beside_tree(name: str, given: Analysis, other: str, tree: Analysis) -> str:
     clearly = (each.benkar.share(each.benkar.sure(edge)) for each in (given, tree))
     measures: tuple[Any, ...] = (
         (_("Between / total"), given.benkar.between_share, tree.benkar.between_share, 0.02, SHARE),
-        (_("Clearly in a class, at the same limit"), *clearly, 0.05, SHARE),
+        (_("Clearly in a class when both count from {edge:.3f}").format(edge=edge), *clearly, 0.05, SHARE),
         (_("Silhouette"), _silhouette(given), _silhouette(tree), 0.02, THREE),
     )
     leads: dict[str, list[str]] = {}
@@ -59,8 +65,8 @@ def _beside_tree(name: str, given: Analysis, other: str, tree: Analysis) -> str:
     if not leads:
         return _("“{name}” separates the rows about as well as “{other}”.").format(name=name, other=other)
     text, rival = _("“{name}” leads “{other}” on {what}."), {name: other, other: name}
-    said = [text.format(name=each, other=rival[each], what=", ".join(own)) for each, own in leads.items()]
-    equal = ", ".join(title for title, theirs, ours, margin, _style in measures if abs(theirs - ours) < margin)
+    said = [text.format(name=each, other=rival[each], what=_("; ").join(own)) for each, own in leads.items()]
+    equal = _("; ").join(title for title, theirs, ours, margin, _style in measures if abs(theirs - ours) < margin)
     said += [_("They are about equal on {what}.").format(what=equal)] * bool(equal)
     return " ".join([_("The measures disagree.")] * (len(leads) > 1) + said)
 
@@ -74,8 +80,12 @@ def _most_trusted(trees: Analyses) -> str:
         return _("None of the trees beats chance.")
     if len(left) == 1 and not wording.few_rows(*left.values()):
         ((name, only),) = left.items()
-        stable = _("Stable classes: {count}.").format(count=_stable_classes(only)) * bool(only.stability)
-        return f"{_('Only “{name}” beats chance.').format(name=name)} {stable}".strip()
+        text = _("Only “{name}” beats chance.")
+        if only.stability and wording.stable_count(only):
+            text = _("Only “{name}” beats chance, and stable classes hold {share:.0%} of its rows.")
+        elif only.stability:
+            text = _("No tree gives classes to rely on: only “{name}” beats chance, and none of its classes is stable.")
+        return text.format(name=name, share=_in_stable(only) if only.stability else 0)
     failing = ", ".join(name for name in trees if name not in left)
     return " ".join(
         filter(None, (_("No better than chance: {names}.").format(names=failing) * bool(failing), _most_stable(left)))

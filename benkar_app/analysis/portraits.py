@@ -61,7 +61,7 @@ def _figure(value: float, overall: float, is_share: bool) -> str:
             int(0 < value < 0.095),
         )
     else:
-        gaps, least = [value - overall], 2 - np.floor(np.log10(abs(value) or 1))
+        gaps, least = [value - overall], 2 - np.floor(np.log10(max(abs(value), abs(overall)) or 1))
     smallest = min((abs(gap) for gap in gaps if abs(gap) > 1e-9), default=1)
     return written(value, f"z.{int(np.clip(max(least, np.ceil(-np.log10(smallest))), 0, 6))}f") + "%" * is_share
 
@@ -130,7 +130,7 @@ def class_sentences(analysis: Analysis) -> list[str]:
         )
         leans = [brief[found.variables[leaning]]] if leaning is not None and values[leaning] < NOTABLE else []
         if not active and not leans:
-            classes.append((active, [_("near the average on the active variables")], extra))
+            classes.append((active, [_("no active variable sets it clearly apart")], extra))
             continue
         classes.append(
             (active, [_("of its own answers, relatively high on {what}").format(what=n) for n in leans], extra)

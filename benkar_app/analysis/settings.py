@@ -23,7 +23,7 @@ CHOICES: dict[str, dict[str, str]] = {
     for field, kind, names in (
         ("method", Method, (N_("CA: ratings or counts"), N_("MCA: categories"), N_("PCA: measurements"))),
         ("linkage", Linkage, (N_("Ward"), N_("Complete"), N_("Average"), N_("Single"))),
-        ("distance", Distance, (N_("Squared (as in MAD)"), N_("Euclidean"))),
+        ("distance", Distance, (N_("Squared"), N_("Euclidean"))),
         ("blanks", Blanks, (N_("Set the row aside"), N_("Read as zero"), N_("Make a category (MCA)"))),
         ("rows_are", RowsAre, (N_("Automatic"), N_("Respondents"), N_("Contingency table"))),
         ("weights_are", WeightsAre, (N_("Automatic"), N_("Sampling weights"), N_("Counts of respondents"))),

@@ -6,7 +6,7 @@ from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.settings import CHOICES, NAMES
 from benkar_app.analysis.validation import obstacle
 from benkar_app.arrays import Floats
-from benkar_app.data.cleaning import NO_VALUE
+from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE
 from benkar_app.i18n import N_, _, local, ngettext, written
 from benkar_app.stats.association import chi_square
 from benkar_app.stats.chance import SurrogateTest
@@ -249,8 +249,9 @@ def confident_share(analysis: Analysis) -> str:
     """How the verdict's share stands to the paper's. A footnote, since most readers need only the one."""
     benkar = analysis.benkar
     text = _("“Clearly in a class” is here the same as Karapistolis's confident share, {share:.1%}.")
-    text += " " + _("Its limit is where the histogram's last two bars begin.")
-    if benkar.edge_moved:
+    if not benkar.edge_moved:
+        text += " " + _("Its limit is where the histogram's last two bars begin.")
+    elif abs(benkar.confident_edge - benkar.verdict_edge) >= 0.005 or benkar.confident_share != benkar.verdict_share:
         text = _(
             "Karapistolis's confident share counts from the last two bars, here from {edge:.3f}, and is {share:.1%}. "
             "The verdict counts from {held:.2f}, since a limit outside 0.6 to 0.8 would be too lax or too strict."
@@ -293,12 +294,10 @@ def scope(analysis: Analysis) -> str:
     parts += [_("read as a contingency table")] * analysis.is_contingency
     parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
     parts += [_("{count:,.0f} respondents").format(count=analysis.benkar.total)] if analysis.weights_count else []
-    lacking = round(analysis.clean.share_aside(NO_VALUE) * len(analysis.dataset))
-    parts += [
-        ngettext("{count:,} incomplete row set aside", "{count:,} incomplete rows set aside", lacking).format(
-            count=lacking
-        )
-    ] * bool(lacking)
+    lacking = round(analysis.clean.share_aside(NO_VALUE, ALL_ZERO) * len(analysis.dataset))
+    parts += [ngettext("{count:,} row set aside", "{count:,} rows set aside", lacking).format(count=lacking)] * bool(
+        lacking
+    )
     return " · ".join(parts)
 
 

@@ -85,8 +85,8 @@ def with_joined_labels(variables: list[Variable]) -> list[Variable]:
     groups, names = ([each.cells.shown(row) for row in range(len(each.cells))] for each in (outer, inner))
     groups = unmerged(groups)
     joined = [": ".join(filter(None, pair)) for pair in zip(groups, names, strict=True)]
-    named, distinct = list(filter(None, names)), len(set(joined))
-    if not groups[0] or distinct < len(joined) or distinct == len(set(groups)) or len(set(named)) == len(named):
+    nested = all(3 * len(set(filter(None, each))) <= 2 * len(joined) for each in (groups, names))
+    if not groups[0] or len(set(joined)) < len(joined) or not nested:
         return variables
     title = unique_names([f"{outer.name}: {inner.name}"], [each.name for each in variables])[0]
     return [Variable(title, Cells.of(joined)), replace(outer, cells=Cells.of(groups)), inner, *counts]

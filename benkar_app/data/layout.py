@@ -101,6 +101,8 @@ def _under_groups(names: list[str], above: list[str], numeric: Mask) -> list[str
         text and not name and is_numeric
         for text, name, is_numeric in zip(above[1:], names[1:], numeric[1:], strict=True)
     )
+    spanning = sum(bool(text) for text, is_numeric in zip(above, numeric, strict=True) if is_numeric) > 1
+    repeating = repeating if spanning else set()  # a title and its source are no groups
     if len(repeating - {""}) < 2 and not (unnamed and sum(map(bool, above)) > 1):
         return []
     return [
@@ -165,7 +167,7 @@ def _find_header(head: _Band, numeric: Mask, gap_below: Mask) -> tuple[int | Non
     # Of several rows of names (groups, names, units), the fullest and most varied; never one cut off by an empty row.
     named = head.filled[:, numeric].sum(axis=1)
     best = max(
-        range(first, end), key=lambda row: (named[row], counts[row], len(set(head.texts(row))), not gap_below[row])
+        range(first, end), key=lambda row: (counts[row], named[row], len(set(head.texts(row))), not gap_below[row])
     )
     return best, end
 

@@ -20,7 +20,7 @@ Role = Literal["label", "active", "supplementary", "weight", "partition", "ignor
 
 _DATE = re.compile(r"(.* )?(date|timestamp|ημερομηνια|χρονικη σημανση)( .*)?")
 _WEIGHT = re.compile(r"(.* )?(weights?|wt|wgt|βαροσ|σταθμιση|σταθμισησ)( (final|variable|factor|\d+))?")
-_WEIGHT_IF_NEAR_ONE = re.compile(r"wt\w*|\w{0,4}(wgh?t|weight)\w*|\w*wt")  # such as wtssall, pspwght and dweight
+_WEIGHT_IF_NEAR_ONE = re.compile(r"wt\w*|\w*(wgh?t|weight)\w*|\w*wt")  # such as wtssall, pspwght and dweight
 _BOOKKEEPING = re.compile(r"(filter|finished|progress)( \d+)?|duration in seconds")
 _CLASSES = re.compile(r"(facor|dis|qcl|clu\d*|clusters?|k ?means|segment|κλαση|συσταδα)( \d+)?")
 _PROBABILITY = re.compile(r"(probability|πιθανοτητα)( \d+)?")

@@ -81,7 +81,7 @@ def nominal_codes(variables: Sequence[Variable]) -> set[str]:
     users = Counter(word for own in words.values() for word in own)
     alone = {name for name, own in words.items() if 2 * sum(users[word] >= 3 for word in own) <= len(own)}
     sizes = Counter(len(words.get(each.name) or each.levels) for each in variables if each.has_few_levels)
-    usual = {size for size, sharing in sizes.items() if sharing >= max(2, sizes.total() / 2)}
+    usual = {size for size, sharing in sizes.items() if sharing >= max(2, 0.6 * sizes.total())}
     usual |= {len(own) for name, own in words.items() if name not in alone}
     return {name for name in alone if len(words[name]) < 4 or len(words[name]) not in usual}
 

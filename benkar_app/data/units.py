@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from benkar_app.arrays import Floats
-from benkar_app.data.dataset import Variable
+from benkar_app.data.dataset import BACKGROUND, Variable
 from benkar_app.data.scales import is_short_run, rating_scale
 
 _ROWS, _COLUMNS = 5000, 300  # looked at
@@ -29,7 +29,16 @@ def are_measurements(variables: Sequence[Variable]) -> bool:
     values = _sample(variables)
     if len(values) < 8 or are_shares(values) or rates_among_counts(variables):
         return False
-    return _differ_in_precision(values) or (are_far_apart(values) and not _may_be_amounts(values))
+    if are_far_apart(values) and (not _may_be_amounts(values) or _describe_people(variables, values)):
+        return True
+    return _differ_in_precision(values)
+
+
+def _describe_people(variables: Sequence[Variable], values: Floats) -> bool:
+    """An age beside larger numbers, or columns so far apart that the smallest, were it a count, would have zeros."""
+    means = values.mean(axis=0)
+    never_nil = means.max() > 300 * means.min() and values[:, means.argmin()].all() and not _grow_together(values)
+    return len(values) >= 100 and bool(never_nil or any(each.is_called(BACKGROUND) for each in variables))
 
 
 def rates_among_counts(variables: Sequence[Variable]) -> set[str]:
@@ -66,12 +75,9 @@ def _differ_in_precision(values: Floats) -> bool:
 
 
 def _may_be_amounts(values: Floats) -> bool:
-    """Counts vary too much to be codes. Amounts have many zeros, or grow together with the row's size."""
+    """Counts vary too much to be codes. Other amounts have many zeros, or grow together with the row's size."""
     if not (values % 1).any():
-        if len(values) >= 20 and (values.var(axis=0) < 0.5 * values.mean(axis=0)).any():
-            return False
-        if len(values) < 100:
-            return True
+        return len(values) < 20 or not (values.var(axis=0) < 0.5 * values.mean(axis=0)).any()
     return bool((values == 0).mean() > 0.15) or _grow_together(values)
 
 

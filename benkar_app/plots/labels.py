@@ -164,7 +164,7 @@ class Labels(pg.GraphicsWidget):
         xs, ys = to_pixels(self.view, np.array([each.x for each in labels]), np.array([each.y for each in labels]))
         for label, x, y in zip(labels, xs.tolist(), ys.tolist(), strict=True):
             outside = (corner[0] - x if x >= origin else x) - 20  # the room on the point's own side
-            text = elided(label.text, min(max(outside, 180), 340), label.bold)
+            text = elided(label.text, min(max(outside, 220), 340), label.bold)
             if (box := room.take(label, label.boxes(text, x, y), (x, y))) is not None:
                 yield QRectF(QPointF(*box[:2]), QPointF(*box[2:])), text, label
 

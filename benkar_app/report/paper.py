@@ -132,8 +132,6 @@ class _Outline:
         few_rows = len(analysis.unit_of_row) <= _MOST_LINES and analysis.is_contingency
         by_row = ["data"] * (few_rows and len(analysis.clean.columns) < 16) + ["assignments"] * few_rows
         yield from _headed(_("The classes"), self.show(*_CLASSES, *["crossing"] * (analysis.agreement < 1), *by_row))
-        others = comparing.of_the_others(self.report.name, self.report.compared)
-        yield from _headed(_("The classes of the other analyses"), *map(self.table, others))
         aids = ["columns", *["rows", "supplementary"] * few_rows]
         yield from _headed(_("The map"), self.show("plane", "circle", "eigenvalues", *aids))
         answered = {kind: said for kind in answers.QUESTIONS if (said := answers.answer(analysis, kind))}
@@ -144,6 +142,8 @@ class _Outline:
                 yield from (Text("body", answers.how(analysis, kind)), Text("body", " ".join(said)))
                 yield from self.show(f"{kind}_plot", *(key for key in BY_KIND[kind] if key in _SHORT))
         yield from _headed(_("Further results"), *map(self.table, self.report.further))
+        others = comparing.of_the_others(self.report.name, self.report.compared)
+        yield from _headed(_("The classes of the other analyses"), *map(self.table, others))
         yield Text("heading", _("Methods"))
         yield from self.methods()
         yield Text("heading", _("References"))

@@ -137,7 +137,7 @@ class Banner(QFrame):
         for name, each in session.named_results().items():
             if text := close_call(each):
                 text = text if each is analysis else f"{name}: {text}"
-                yield text, {_("Use 999 tables"): partial(session.configure_all, surrogates=999)}
+                yield text, {_("Use 999 tables"): partial(session.raise_surrogates, 999)}
         if (settings.method, settings.blanks) == ("mca", "aside") and (text := many_set_aside(table)):
             yield text, {_("Make blanks a category"): partial(self._rerun, blanks="category")}
         if text := two_classes(analysis):

@@ -77,10 +77,13 @@ class Editing(QObject):
     def configure(self, label: str = "", **changes: Any) -> None:
         self.use(replace(self.settings, **changes), label or _(NAMES[next(iter(changes))]))
 
-    def configure_all(self, **changes: Any) -> None:
-        """Every analysis, so that they stay comparable."""
-        plans = tuple(replace(plan, settings=replace(plan.settings, **changes)) for plan in self.study.plans)
-        self.commit(replace(self.study, plans=plans), _(NAMES[next(iter(changes))]))
+    def raise_surrogates(self, count: int) -> None:
+        """In every analysis, so that their p-values stay comparable."""
+        study = self.study
+        for plan in study.plans:
+            if plan.settings.surrogates < count:
+                study = study.with_plan(replace(plan, settings=replace(plan.settings, surrogates=count)))
+        self.commit(study, _(NAMES["surrogates"]))
 
     def use(self, settings: Settings, label: str) -> None:
         if settings != self.settings:

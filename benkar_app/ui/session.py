@@ -55,7 +55,8 @@ class Session(Editing):
         self._shelf: deque[Analysis] = deque(maxlen=3)  # replaced results with validations, in case of an undo
         self._wanted: set[tuple[int, Kind]] = {(key, "chance") for key in results}  # run unasked, and kept up
         self._running: dict[int, tuple[Dataset, Settings]] = {}
-        self._matching: dict[int, Analysis] = {}  # for a tree that is being built, the classes to colour it like
+        # For classes from elsewhere: the tree that was added beside them, and its settings before the user had a say.
+        self._companions: dict[int, tuple[int, Settings]] = {}
         self._inspected: tuple[object, object] = (None, None)
 
     def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
@@ -150,13 +151,13 @@ class Session(Editing):
                     self.study.with_plan(replace(self.plan, name=analysis.settings.partition)), _("Rename analysis")
                 )
             name, settings = _("BENKAR's tree"), replace(analysis.settings, partition="", classes=analysis.k, styles=())
-            outdated = next((plan for plan in self.study.plans if plan.name == name and plan.key != given), None)
-            if outdated and sum(bool(plan.settings.partition) for plan in self.study.plans) == 1:
+            key, untouched = self._companions.get(given, (-1, None))
+            if (outdated := self._plan(key)) and outdated.settings == untouched:
                 self.commit(self.study.with_plan(replace(outdated, settings=settings)), _("Compare"), outdated.key)
             else:
                 self.add_plan(settings, name)
             self._wanted |= {(given, "classes"), (self.current, "classes")}  # for the silhouettes
-            self._matching[self.current] = analysis
+            self._companions[given] = self.current, settings
             self.run()
             self.switch(given)
             self.comparing.emit()
@@ -267,9 +268,11 @@ class Session(Editing):
 
     def _restyle(self, plan: Plan, old: Analysis | None, new: Analysis) -> None:
         """After a new tree: its classes take the names and colours of those that they match."""
-        styles = plan.settings.styles
-        if (given := self._matching.pop(plan.key, None)) and given.dataset is new.dataset:
-            styles = matched_styles(given, new)
+        styles, fresh = plan.settings.styles, self.up_to_date()
+        beside = next((key for key, own in self._companions.items() if own == (plan.key, plan.settings)), -1)
+        if beside in fresh and not styles:
+            styles = matched_styles(fresh[beside], new)
+            self._companions[beside] = plan.key, replace(plan.settings, styles=styles)
         elif old and styles:
             styles = carried_styles(old, new)
             kept = {style.name for style in styles if style.members in new.class_keys}

@@ -222,3 +222,11 @@ def test_rows_of_zeros_are_not_called_blank():
         quick(frame, method="ca")
     with pytest.raises(InputError, match="Every row has a blank"):
         quick(named(counts(0, 5)).mask(np.eye(5) == 1), method="ca")
+
+
+def test_a_comparison_says_when_one_analysis_lost_many_rows():
+    frame = named(ratings(0, 200, 6, 0.4)).astype(float)
+    frame.iloc[:80, 5] = np.nan
+    trees = {name: quick(frame, columns=list(frame)[:count], validate="chance") for name, count in (("a", 5), ("b", 6))}
+    assert comparing.conclusion(trees).endswith("But “b” covers only 120 rows, against 200.")
+    assert wording.scope(trees["b"]).endswith("80 rows set aside")

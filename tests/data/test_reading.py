@@ -335,3 +335,17 @@ def test_two_columns_name_the_rows_together(repeat):
     analysis = analysed(text)
     assert analysis.rows == ["Male: Black", "Male: Red", "Female: Black", "Female: Red"]
     assert (analysis.columns, analysis.dataset["Sex"].missing_count) == (["Brown", "Blue"], 0)
+
+
+@pytest.mark.parametrize(
+    ("head", "names"),
+    [
+        ("Name,Sex,Height,Weight,\n,,cm,kg,yr", ["Name", "Sex", "Height", "Weight", "V5"]),
+        ("Table 1,,,,Source: ELSTAT\nName,Sex,N,N,M", ["Name", "Sex", "N", "N (2)", "M"]),
+    ],
+)
+def test_units_a_title_and_a_repeated_or_blank_name_change_nothing(head, names):
+    people = ["Anna", "Anna", "", "Eleni", "Kostas", "Nikos", "Maria", "Petros"]
+    rows = [f"{name},{'FM'[row % 2]},{160 + row},{70 - row},{20 + row % 3}" for row, name in enumerate(people)]
+    dataset = read("\n".join([head, *rows])).dataset
+    assert dataset.names == names and dataset["Name"].missing_count == 1

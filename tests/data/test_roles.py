@@ -376,3 +376,15 @@ def test_ages_incomes_and_populations_are_not_a_table_of_counts():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"years": rng.integers(18, 70, 400), "pay": rng.choice([2500, 15000, 75000], 400)})
     assert quick(frame.assign(town=rng.choice([3750, 25000, 250000], 400))).settings.method == "pca"
+
+
+def test_votes_at_stations_of_one_size_stay_counts():
+    rng = np.random.default_rng(0)
+    votes = [rng.multinomial(500, shares) for shares in rng.dirichlet([40, 30, 15, 8, 4, 3], 200)]
+    assert quick(named(np.array(votes))).settings.method == "ca"
+
+
+def test_two_questions_with_four_answers_each_make_no_scale():
+    dataset, coded = coded_questions(named(np.random.default_rng(1).integers(1, 5, (60, 1))))
+    dataset = dataset.with_variables(replace(dataset["Q1"], value_labels=dict(enumerate("wxyz", 1))))
+    assert Settings().settled(dataset).columns == ("Q1", *coded)

@@ -47,7 +47,7 @@ def test_the_workbook_holds_every_table_as_real_numbers(qapp, analysis, tmp_path
         f"'{name}'!A1" for name in book.sheetnames[2:]
     ]
     summary = {name: value for name, value in book["Summary"].iter_rows(values_only=True) if name}
-    assert (summary["Verdict"], summary["Distance"]) == (wording.headline(analysis), "Squared (as in MAD)")
+    assert (summary["Verdict"], summary["Distance"]) == (wording.headline(analysis), "Squared")
     assert summary["Chance level"] == pytest.approx(analysis.verdict_test.mean)
     assert len(book["Figures"]._images) == 9
     for spec, sheet in zip(available(analysis), book.worksheets[3:], strict=True):

@@ -168,3 +168,13 @@ def test_classes_made_from_standardised_values_lead_to_pca_and_take_their_tree_a
     user.press("Compare")
     assert [each.settings.method for each in user.session.named_results().values()] == ["pca", "pca"]
     assert "about as well as" in user.window.results.pages["compare"].conclusion.text()
+
+
+def test_comparing_again_leaves_a_tree_that_the_user_has_changed(user):
+    clustered(user)
+    user.press("Compare")
+    user.choose("Analysis", "BENKAR's tree")
+    user.type(user.window.side.controls["classes"].widget, "4")
+    user.choose("Analysis", "cluster")
+    user.press("Compare")
+    assert [plan.settings.classes for plan in user.session.study.plans] == [None, 4, 3]

@@ -68,14 +68,14 @@ def portraits(analysis: Analysis) -> Built:
             )
     sizes = size_columns(analysis, meaning.described_units(analysis))
     reading = _("Each class by its strongest test values, from ±2. In brackets: its mean or share, against everyone's.")
-    if any("=" in feature for feature in meaning.description(analysis).features):
-        reading += " " + _("Of a question, the answers that it gives more often come first.")
+    if analysis.clean.categories:
+        reading += " " + _("An answer that a class favours is named rather than one that it avoids.")
     if not meaning.description(analysis).is_active.all():
         strict = _("A supplementary variable, named after “also”, needs ±{limit:.1f}, to allow for the many tests.")
         reading += " " + strict.format(limit=supplementary_limit(analysis))
     return f"{reading} {_which(analysis)}", [
         class_column(analysis, _("Class")),
-        *(each if each.title == _("Share") else minor(each) for each in sizes),
+        *(each if each.format == SHARE else minor(each) for each in sizes),
         texts(_("Compared with all the rows"), sentences),
     ]
 

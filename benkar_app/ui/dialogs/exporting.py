@@ -58,7 +58,9 @@ def export_dialog(parent: QWidget, session: Session) -> None:
             start_export(session, path, report)
 
     fields = [*([(_("Analysis"), which)] if which else []), (_("Format"), kind), (_("Sections"), parts)]
-    form = Form(parent, _("Export"), _("The verdict and the settings are always included."), fields, apply)
+    text = _("The verdict and the settings are always included.")
+    text += (" " + _("The chosen analysis is reported in full, and compared with the others.")) * bool(which)
+    form = Form(parent, _("Export"), text, fields, apply)
 
 
 def start_export(session: Session, path: Path, report: Report) -> None:

@@ -73,7 +73,7 @@ class ValidationPage(QWidget):
 
     def _use_best_k(self) -> None:
         if analysis := self.session.analysis:
-            self.session.use_classes(answers.best_k(analysis))
+            self.session.use_classes(answers.advised_k(analysis))
 
     def present(self, analysis: Analysis) -> None:
         session, kind, settings = self.session, self.kind, self.session.settings
@@ -108,8 +108,8 @@ class ValidationPage(QWidget):
             and not session.is_checking("stability")
             and not validation.obstacle(analysis, "stability")
         )
-        best = answers.best_k(analysis) if kind == "classes" and ready else None
-        self.best_k.setVisible(best not in (None, analysis.k))
+        best = answers.advised_k(analysis) if kind == "classes" and ready else None
+        self.best_k.setVisible(best is not None)
         self.best_k.setText(_("Use {k} classes").format(k=best))
         self.bar.fold()
         self.own_tree.setText(own_tree_text(session))
