@@ -5,7 +5,7 @@ import numpy as np
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis, Kind
 from benkar_app.analysis.validation import relations, scan_tests
-from benkar_app.i18n import N_, _
+from benkar_app.i18n import N_, _, written
 from benkar_app.stats.benkar import SATISFACTORY
 from benkar_app.stats.stability import THRESHOLDS, reading
 
@@ -154,12 +154,12 @@ def _stability(analysis: Analysis) -> list[str]:
         lines.append(ranges.format(first=ends[0], second=ends[1]))
     if not stable.all() and analysis.k > 2:
         lines.append(_("Fewer classes, or fewer axes, are often more stable."))
-    for code, absent in zip(analysis.class_codes, (overlaps == 0).sum(axis=0), strict=True):
-        if absent:
-            note = _("Resamples that drew no row of {name}, and count as no overlap: {count:,}.")
-            lines.append(note.format(name=code, count=absent))
+    missed = zip(analysis.class_codes, (overlaps == 0).sum(axis=0).tolist(), strict=True)
+    if absent := ", ".join(f"{code} ({written(count, ',')})" for code, count in missed if count):
+        note = _("Of the {all:,} resamples, some drew no row of a small class, and count as no overlap: {classes}.")
+        lines.append(note.format(all=len(overlaps), classes=absent))
     if result.lost_columns:
-        note = _("Resamples analysed without a column or category that came out empty or constant: {count:,}.")
+        note = _("In {count:,} resamples a column or category came out empty or constant, and took no part.")
         lines.append(note.format(count=result.lost_columns))
     return lines
 

@@ -13,11 +13,11 @@ from benkar_app.stats.association import adjusted_inertias
 from benkar_app.stats.benkar import SATISFACTORY, distances_to, group_means
 
 
-def left_out(analysis: Analysis, most_columns: int = 60) -> list[str]:
-    return set_aside_lines(analysis.clean, unused_columns(analysis), most_columns)
+def left_out(analysis: Analysis, most: int = 40) -> list[str]:
+    return set_aside_lines(analysis.clean, unused_columns(analysis), most)
 
 
-def set_aside_lines(clean: CleanTable, columns: dict[str, str], most_columns: int = 8) -> list[str]:
+def set_aside_lines(clean: CleanTable, columns: dict[str, str], most: int = 6) -> list[str]:
     """What took no part, grouped by reason, with the first names. Many reasons of one kind are told as one."""
 
     def some(names: list[str], count: int) -> str:
@@ -34,14 +34,16 @@ def set_aside_lines(clean: CleanTable, columns: dict[str, str], most_columns: in
         wording = ngettext(
             "{count:,} row set aside ({reason}): {names}", "{count:,} rows set aside ({reason}): {names}", len(rows)
         )
-        names = some(clean.all_labels.take(rows[:5]).to_pylist(), len(rows))
+        names = some(clean.all_labels.take(rows[:most]).to_pylist(), len(rows))
         lines.append(wording.format(count=len(rows), reason=reason, names=names))
     by_reason: dict[str, list[str]] = {}
     for name, reason in columns.items():
-        by_reason.setdefault(reason, []).append(name if clean.dataset[name].label else clean.dataset.brief_title(name))
+        by_reason.setdefault(reason, []).append(
+            name if clean.dataset[name].label else clean.dataset.brief_title(name).rstrip(".")
+        )
     for reason, unused in by_reason.items():
         wording = "{names}: {reason}" if reason == _(DESCRIBES) else _("{names}: left out ({reason})")
-        lines.append(wording.format(names=some(unused[:most_columns], len(unused)), reason=reason))
+        lines.append(wording.format(names=some(unused[:most], len(unused)), reason=reason))
     return lines
 
 
@@ -107,11 +109,12 @@ def two_classes(analysis: Analysis) -> str:
     two = verdict_test_at(analysis, 2)
     if not two or not two.significant or two.observed < SATISFACTORY:
         return ""
+    gain = (two.observed - two.mean) - (test.observed - test.mean)
     text = _(
         "A cut into two classes would be further above chance: {share:.1%} of the rows then belong clearly to their "
         "class, against {chance:.1%} by chance."
     )
-    return text.format(share=two.observed, chance=two.mean) * (two.observed - two.mean > test.observed - test.mean)
+    return text.format(share=two.observed, chance=two.mean) * (gain >= 0.05)
 
 
 def many_set_aside(clean: CleanTable) -> str:

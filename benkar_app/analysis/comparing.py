@@ -63,7 +63,9 @@ def _beside_tree(name: str, given: Analysis, other: str, tree: Analysis) -> str:
             figures = _("{title} ({high} against {low})").format(title=title, high=high, low=low)
             leads.setdefault(name if theirs > ours else other, []).append(figures)
     if not leads:
-        return _("“{name}” separates the rows about as well as “{other}”.").format(name=name, other=other)
+        said = [_("“{name}” separates the rows about as well as “{other}”.")]
+        said += [_("That tree is no better than chance, so the same doubt falls on both.")] * wording.fails_chance(tree)
+        return " ".join([*(text.format(name=name, other=other) for text in said), wording.blurred(tree)]).strip()
     text, rival = _("“{name}” leads “{other}” on {what}."), {name: other, other: name}
     said = [text.format(name=each, other=rival[each], what=_("; ").join(own)) for each, own in leads.items()]
     equal = _("; ").join(title for title, theirs, ours, margin, _style in measures if abs(theirs - ours) < margin)
@@ -110,6 +112,8 @@ def _most_stable(trees: Analyses) -> str:
     )
     if not most:
         text = _("Neither “{first}” nor “{second}” has a stable class.")
+    elif all(wording.stable_count(each) == each.k for each in trees.values()):
+        text = _("Every class of both “{first}” and “{second}” is stable.")
     elif most - less < _SAME_STABILITY:
         text = _(
             "“{first}” and “{second}” are about as stable: stable classes hold {most:.0%} and {less:.0%} of the rows."
@@ -128,7 +132,7 @@ def unchecked(analyses: Analyses) -> list[str]:
 
 
 def about(analysis: Analysis) -> str:
-    names = [analysis.dataset.brief_title(name, 40) for name in analysis.clean.columns[:12]]
+    names = [analysis.dataset.brief_title(name, 40).rstrip(".") for name in analysis.clean.columns[:12]]
     names += ["…"] * (len(analysis.clean.columns) > len(names))
     return f"{wording.scope(analysis)}. {_('Active variables')}: {', '.join(names)}" + "." * names[-1][-1].isalnum()
 
@@ -138,7 +142,7 @@ def side_by_side(analyses: Analyses) -> Table:
     tests, edges = [each.verdict_test for each in found], [each.benkar.verdict_edge for each in found]
     limit = _("The limit is the probability from which a row counts as clearly in its class.")
     unlike = _(
-        "Each analysis takes it from its own histogram, within 0.6 to 0.8, which alone can change a verdict."
+        "It comes from each analysis's own histogram, held within 0.6 to 0.8. A lower limit gives a higher share."
     ) * bool(np.ptp(edges or [0]) > 0.005)
     between = _("Between / total is the share of the inertia that lies between the classes.")
     columns = [

@@ -77,7 +77,8 @@ def tone(analysis: Analysis) -> str:
         return "bad"
     shaky = means is not None and stable_count(analysis) < analysis.k
     good = analysis.verdict == "satisfactory" and test and test.significant and not shaky
-    return "good" if good and not _is_lopsided(analysis) and not made_of_blanks(analysis) else "doubtful"
+    flawed = _is_lopsided(analysis) or made_of_blanks(analysis) or _made_of_one_blank(analysis)
+    return "good" if good and not flawed else "doubtful"
 
 
 def fails_chance(analysis: Analysis) -> bool:
@@ -170,6 +171,19 @@ def few_rows(analysis: Analysis) -> str:
     return text if _has_few_counted_rows(analysis) else ""
 
 
+def _made_of_one_blank(analysis: Analysis) -> str:
+    """The few who skipped one question are a rare category, which MCA readily makes a class."""
+    if analysis.settings.blanks != "category" or made_of_blanks(analysis):
+        return ""
+    sizes = np.bincount(analysis.classes)[1:]
+    blanks = (analysis.dataset[name].is_missing[analysis.clean.rows] for name in analysis.clean.columns)
+    skipped = np.max([np.bincount(analysis.classes[each], minlength=analysis.k + 1)[1:] for each in blanks], axis=0)
+    names = ", ".join(analysis.class_names[place] for place in np.flatnonzero(skipped >= 0.9 * sizes))
+    return _("Made of rows that skipped the same question, and not of answers: {names}.").format(names=names) * bool(
+        names
+    )
+
+
 def _single_rows(analysis: Analysis) -> str:
     sizes = np.bincount(analysis.classes - 1, analysis.row_weights if analysis.weights_count else None)
     names = ", ".join(analysis.class_names[place] for place in np.flatnonzero(sizes == 1)[:10])
@@ -195,7 +209,7 @@ def blurred(analysis: Analysis) -> str:
 
 def close_call(analysis: Analysis) -> str:
     test = analysis.verdict_test
-    text = _("With only {count} random tables, the comparison with chance is a close call. More would settle it.")
+    text = _("With only {count} random tables, the comparison with chance is a close call. 999 would settle it.")
     return text.format(count=len(test.surrogates)) if test and test.is_close and not cannot_pass(analysis) else ""
 
 
@@ -232,6 +246,7 @@ def explanation(analysis: Analysis) -> list[str]:
         )
     sentences += [
         made_of_blanks(analysis),
+        _made_of_one_blank(analysis),
         _single_rows(analysis),
         few_rows(analysis),
         _few_patterns(analysis),
@@ -270,12 +285,16 @@ def chance_sentence(analysis: Analysis) -> str:
         conclusion = _("Your result beats all {count:,} of them ({p}).")
     elif test.significant:
         conclusion = _("Your result beats {beaten:,} of the {count:,} ({p}).")
+    elif test.observed > test.mean and test.p_value > 0.5:
+        conclusion = _("Your result is above their mean, but {rest:,} of the {count:,} do as well ({p}).")
     elif test.observed > test.mean:
         conclusion = _("Your result is above their mean, but not significantly ({p}).")
     return " ".join(
         (
             wording.format(mean=test.mean, low=test.surrogates.min(), high=test.surrogates.max()),
-            conclusion.format(p=p_of(test), count=len(test.surrogates), beaten=test.beaten),
+            conclusion.format(
+                p=p_of(test), count=len(test.surrogates), beaten=test.beaten, rest=len(test.surrogates) - test.beaten
+            ),
         )
     )
 
@@ -315,4 +334,6 @@ def independence(analysis: Analysis) -> str:
 
 
 def active_variables(analysis: Analysis, most: int = 40) -> str:
-    return ", ".join(analysis.clean.titles[:most]) + ", …" * (len(analysis.clean.columns) > most)
+    return ", ".join(title.rstrip(".") for title in analysis.clean.titles[:most]) + ", …" * (
+        len(analysis.clean.columns) > most
+    )

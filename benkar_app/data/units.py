@@ -22,9 +22,11 @@ def are_measurements(variables: Sequence[Variable]) -> bool:
             return True
         if all(map(scale.holds, variables)):
             return False
-    # A slip or a missing code is one negative value, or a few whole ones.
+    # A slip or a missing code is one negative value among few, or a few whole ones.
     negatives = [each.levels[each.levels < 0] for each in variables]
     if any(len(each) > 5 or (len(each) > 1 and (each % 1).any()) for each in negatives):
+        return True
+    if any(map(_tails_below_zero, variables)):
         return True
     values = _sample(variables)
     if len(values) < 8 or are_shares(values) or rates_among_counts(variables):
@@ -32,6 +34,12 @@ def are_measurements(variables: Sequence[Variable]) -> bool:
     if are_far_apart(values) and (not _may_be_amounts(values) or _describe_people(variables, values)):
         return True
     return _differ_in_precision(values)
+
+
+def _tails_below_zero(variable: Variable) -> bool:
+    """Whether its one negative value follows on from the others, as a mistyped sign would not."""
+    levels = variable.levels[np.abs(variable.levels) < 1e100]
+    return bool(len(levels) >= 8 and levels[0] < 0 and levels[0] % 1 and levels[1] - levels[0] < levels.std())
 
 
 def _describe_people(variables: Sequence[Variable], values: Floats) -> bool:

@@ -164,6 +164,8 @@ class _Outline:
             yield from [Text("subheading", name)] * bool(self.report.compared)
             yield Text("body", methods.paragraph(analysis))
             yield from (Text("bullet", line) for line in caveats.left_out(analysis))
+            if len(analysis.clean.rows) + 40 < len(analysis.dataset):
+                yield Text("note", _("An export to Excel names every row that was set aside."))
             yield Text("body", _("This command gives the analysis again:"))
             yield Text("code", methods.command(analysis))
         yield from (Text("note", note) for note in filter(None, [methods.command_note(self.analysis)]))
@@ -196,5 +198,6 @@ class _Outline:
         for part in parts[:-1]:
             yield from (part, Text("note", _("The table goes on below.")))
         yield parts[-1]
-        cut = len(table) > most or shown < sum(not each.minor for each in filled)
-        yield Text("note", table.reading + (" " + _("An export to Excel holds the whole table.")) * cut)
+        more = [_("An export to Excel has the further lines.")] * (len(table) > most)
+        more += [_("An export to Excel has the further columns.")] * (shown < sum(not each.minor for each in filled))
+        yield Text("note", " ".join([table.reading, *more]))

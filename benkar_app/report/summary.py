@@ -47,5 +47,5 @@ def summary(analysis: Analysis, asked: Iterable[Kind] = (), further: Iterable[Ta
             blocks.append([_(question), *wrapped(said + [answers.how(analysis, kind)] * (kind == "svm"))])
     blocks += [[table.title, table.reading] for table in further]
     notes = [_("Notes: {text}").format(text=note) for note in analysis.dataset.notes]
-    blocks.append(wrapped(caveats.left_out(analysis) + notes))
+    blocks.append(wrapped(caveats.left_out(analysis, 8) + notes))
     return printable("\n\n".join("\n".join(block) for block in blocks if block))

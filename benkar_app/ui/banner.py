@@ -134,12 +134,12 @@ class Banner(QFrame):
             yield text, {_("Use {method}").format(method="PCA"): partial(self._use, "pca")}
         if fewer := fewer_axes(analysis):
             yield fewer[1], {_("Keep {count} axes").format(count=fewer[0]): partial(self._rerun, axes=fewer[0])}
+        if (settings.method, settings.blanks) == ("mca", "aside") and (text := many_set_aside(table)):
+            yield text, {_("Make blanks a category"): partial(self._rerun, blanks="category")}
         for name, each in session.named_results().items():
             if text := close_call(each):
                 text = text if each is analysis else f"{name}: {text}"
                 yield text, {_("Use 999 tables"): partial(session.raise_surrogates, 999)}
-        if (settings.method, settings.blanks) == ("mca", "aside") and (text := many_set_aside(table)):
-            yield text, {_("Make blanks a category"): partial(self._rerun, blanks="category")}
         if text := two_classes(analysis):
             yield text, {_("Use {k} classes").format(k=2): partial(session.use_classes, 2)}
 

@@ -230,3 +230,11 @@ def test_a_comparison_says_when_one_analysis_lost_many_rows():
     trees = {name: quick(frame, columns=list(frame)[:count], validate="chance") for name, count in (("a", 5), ("b", 6))}
     assert comparing.conclusion(trees).endswith("But “b” covers only 120 rows, against 200.")
     assert wording.scope(trees["b"]).endswith("80 rows set aside")
+
+
+def test_a_class_of_those_who_skipped_one_question_is_named():
+    frame = named(np.array(["no", "yes"])[(ratings(0, 120, 6, 0.3) > 3).astype(int)])
+    frame.iloc[:2, 0] = None
+    analysis = quick(frame, blanks="category", classes=4)
+    name = analysis.class_names[analysis.classes[0] - 1]
+    assert f"skipped the same question, and not of answers: {name}." in " ".join(wording.explanation(analysis))

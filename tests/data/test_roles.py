@@ -388,3 +388,11 @@ def test_two_questions_with_four_answers_each_make_no_scale():
     dataset, coded = coded_questions(named(np.random.default_rng(1).integers(1, 5, (60, 1))))
     dataset = dataset.with_variables(replace(dataset["Q1"], value_labels=dict(enumerate("wxyz", 1))))
     assert Settings().settled(dataset).columns == ("Q1", *coded)
+
+
+def test_one_negative_value_among_fine_measurements_is_no_slip():
+    frame = columns_of(*[decimals(1, 0.5, 4)] * 3).abs()
+    frame.iloc[5, 1] = -0.0957
+    assert quick(frame).settings.method == "pca"
+    with pytest.raises(InputError, match="negative"):
+        quick((frame + 10).mask(frame < 0, -10.4))

@@ -84,7 +84,10 @@ class ValidationPage(QWidget):
                 field != "rows_are" or settings.method == "ca"
             )
             self._boxes[field].setVisible(
-                many and applies and (kind in ("svm", "information") or analysis.hierarchy is not None)
+                many
+                and applies
+                and not (self.pair and validation.obstacle(analysis, kind))
+                and (kind in ("svm", "information") or analysis.hierarchy is not None)
             )
         if self.pair:
             names = {each.name: analysis.dataset.brief_title(each.name) for each in validation.relatable(analysis)}
