@@ -83,7 +83,8 @@ class ClassStyle:
     colour: str = ""
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.name, str) and re.fullmatch("(#[0-9a-fA-F]{6})?", self.colour)):
+        texts = isinstance(self.members, str) and isinstance(self.name, str)
+        if not (texts and re.fullmatch("(#[0-9a-fA-F]{6})?", self.colour)):
             raise ValueError(self)
 
 

@@ -139,10 +139,17 @@ class Histogram(Chart):
             wording.format(agreeing=some, all=every, share=some / every) if every else ""
             for some, every in zip(agreeing, everyone, strict=True)
         ]
-        self.label(
-            plot,
-            [Label(x, y, text, theme.text, places=ABOVE) for x, y, text in zip(middles, everyone, texts, strict=True)],
-        )
+        short = [  # for narrow bars
+            (f"{some:.0f} / {every:.0f}" if counted else percent(some / every, 0)) if every else ""
+            for some, every in zip(agreeing, everyone, strict=True)
+        ]
+
+        def labels() -> list[Label]:
+            fits = max(map(text_width, texts)) < plot.vb.width() / (1.08 * count) - 2
+            shown = zip(middles, everyone, texts if fits else short, strict=True)
+            return [Label(x, y, text, theme.text, places=ABOVE) for x, y, text in shown]
+
+        self.label(plot, labels)
         plot.vb.setXRange(edges[0], edges[-1], padding=0.04)
         _leave_room(plot.vb, everyone.max(), 20, upright=True)
 

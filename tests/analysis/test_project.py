@@ -130,6 +130,14 @@ def test_a_damaged_array_header_gives_a_message(saved, slip):
         load_project(rewritten(saved, damage), Progress())
 
 
+def test_a_class_style_tied_to_no_text_is_damage(saved):
+    def damage(manifest, _members):
+        manifest["analyses"][0]["settings"]["styles"] = [{"members": {}, "name": "x", "colour": ""}]
+
+    with pytest.raises(InputError, match="is damaged"):
+        load_project(rewritten(saved, damage), Progress())
+
+
 def test_a_mangled_project_gives_a_result_or_a_message(saved):
     rng, original, outcomes = random.Random(0), saved.read_bytes(), []
 

@@ -166,3 +166,11 @@ def test_a_new_theme_keeps_the_page_that_was_open(user):
     user.window.prefer("theme", "dark")
     user.wait()
     assert user.window.results.table.title.text() == "Eigenvalues" and user.window.side.rare.isVisible()
+
+
+def test_every_bar_of_a_narrow_histogram_keeps_its_figure(user):
+    user.window.resize(960, 500)
+    user.press("Personality survey")
+    chart = user.page("Verdict").histogram.canvas
+    chart.grab()
+    assert len(chart._layers[0].placed()) == 5
