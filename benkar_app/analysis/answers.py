@@ -7,6 +7,7 @@ from benkar_app.analysis.result import Analysis, Kind
 from benkar_app.analysis.validation import relations, scan_tests
 from benkar_app.i18n import N_, _, written
 from benkar_app.stats.benkar import SATISFACTORY
+from benkar_app.stats.intervals import FEWEST_RESAMPLES
 from benkar_app.stats.stability import THRESHOLDS, reading
 
 QUESTIONS: dict[Kind, str] = {
@@ -143,7 +144,7 @@ def _stability(analysis: Analysis) -> list[str]:
     stable = means >= THRESHOLDS[1]
     lead = _("Yes.") if stable.all() else _("Only in part.") if stable.any() else _("No class is clearly stable.")
     lines = [f"{lead} {said}.", *_too_few(result.distinct, analysis.k)]
-    if len(overlaps) >= 39:
+    if len(overlaps) >= FEWEST_RESAMPLES:
         agreement, confident = (each.percentile for each in result.share_intervals(analysis.benkar))
         ends = [_("{low:.1%} to {high:.1%}").format(low=low, high=high) for low, high in (agreement, confident)]
         ranges = _(

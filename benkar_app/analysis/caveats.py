@@ -11,9 +11,12 @@ from benkar_app.data.cleaning import ALL_ZERO, NO_VALUE, CleanTable
 from benkar_app.i18n import _, ngettext
 from benkar_app.stats.association import adjusted_inertias
 from benkar_app.stats.benkar import SATISFACTORY, distances_to, group_means
+from benkar_app.stats.learning import standardised
+
+MOST_NAMES = 40  # of the rows or columns that a report lists for one reason
 
 
-def left_out(analysis: Analysis, most: int = 40) -> list[str]:
+def left_out(analysis: Analysis, most: int = MOST_NAMES) -> list[str]:
     return set_aside_lines(analysis.clean, unused_columns(analysis), most)
 
 
@@ -78,7 +81,7 @@ def better_fit(analysis: Analysis) -> tuple[bool, str] | None:
         "own class, and here only {own:.0%}. PCA would judge them fairly."
     )
     for standardise, what in ((True, _("standardised values")), (False, _("raw values"))):
-        points = values / np.where(values.std(axis=0) > 0, values.std(axis=0), 1) if standardise else values
+        points = standardised(values, np.ones(len(values))) if standardise else values
         centres = group_means(points, np.ones(len(points)), classes, classes.max() + 1)[1]
         share = float((distances_to(centres, points, "squared").argmin(axis=1) == classes).mean())
         if share >= 0.97 and (settings.method, settings.standardise) != ("pca", standardise):

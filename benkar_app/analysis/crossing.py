@@ -86,9 +86,11 @@ def _pairing(names: tuple[str, str], table: Floats) -> list[str]:
 
 def _strays(first: Analysis, second: Analysis, table: Floats) -> str:
     """The rows outside the classes that match, if they are few."""
+    if adjusted_rand(table) < _OVERLAP:
+        return ""
     mine, theirs = _common_rows(first, second)
     rows = mine[_counterparts(table)[first.classes[mine] - 1] != second.classes[theirs] - 1]
-    if not 0 < len(rows) <= 20 or adjusted_rand(table) < _OVERLAP:
+    if not 0 < len(rows) <= 20:
         return ""
     names = ", ".join(first.clean.labels.take(rows).to_pylist())
     return " " + _("Rows outside the matching classes: {names}.").format(names=names)

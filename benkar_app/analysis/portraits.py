@@ -128,20 +128,19 @@ def class_sentences(analysis: Analysis) -> list[str]:
             _traits(found, number, [place for place in order if found.is_active[place] == role], most, brief)
             for role, most in ((True, 6), (False, 3))
         )
-        leans = [brief[found.variables[leaning]]] if leaning is not None and values[leaning] < NOTABLE else []
-        if not active and not leans:
-            classes.append((active, [_("no active variable sets it clearly apart")], extra))
-            continue
-        classes.append(
-            (active, [_("of its own answers, relatively high on {what}").format(what=n) for n in leans], extra)
-        )
-    in_lines = any(_is_phrase(trait.variable) for active, _leans, extra in classes for trait in active + extra)
+        remarks = []
+        if leaning is not None and values[leaning] < NOTABLE:
+            remarks = [_("of its own answers, relatively high on {what}").format(what=brief[found.variables[leaning]])]
+        elif not active:
+            remarks = [_("no active variable sets it clearly apart")]
+        classes.append((active, remarks, extra))
+    in_lines = any(_is_phrase(trait.variable) for active, _remarks, extra in classes for trait in active + extra)
     sentences = []
-    for active, leans, extra in classes:
+    for active, remarks, extra in classes:
         if in_lines:
-            lines = [*(each.spelt_out for each in active), *leans, *(also.format(what=e.spelt_out) for e in extra)]
+            lines = [*(each.spelt_out for each in active), *remarks, *(also.format(what=e.spelt_out) for e in extra)]
             sentences.append("\n".join(f"• {_capitalised(line)}" for line in lines))
         else:
-            clauses = [*_clauses(active), *leans, *[also.format(what=_("; ").join(_clauses(extra)))] * bool(extra)]
+            clauses = [*_clauses(active), *remarks, *[also.format(what=_("; ").join(_clauses(extra)))] * bool(extra)]
             sentences.append(_capitalised(_("; ").join(clauses)) + ".")
     return sentences

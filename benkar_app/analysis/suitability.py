@@ -88,6 +88,6 @@ def better_method(table: CleanTable, settings: Settings) -> tuple[Method, str] |
     sizes = {len(each.levels) for each in variables}
     on_one_scale = len(sizes) == 1 or (len(sizes) == 2 and min(sizes) > 2)
     two_codes = are_yes_or_no(variables) and all(each.levels[0] for each in variables)  # 0 and 1 may be counts
-    if two_codes or (all(each.value_labels and each.is_categorical for each in variables) and not on_one_scale):
+    if two_codes or (all(each.is_labelled_codes for each in variables) and not on_one_scale):
         return "mca", _("The numbers look like codes for categories. If they are, MCA suits them better.")
     return None

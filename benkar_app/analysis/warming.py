@@ -18,6 +18,7 @@ def _touch(owner: object, *names: str) -> None:
 def warmed_dataset(dataset: Dataset) -> Dataset:
     for variable in dataset.variables:
         _touch(variable, "kind", "is_categorical", "missing_count", "histogram")
+        dataset.stemless_title(variable.name)
     return dataset
 
 

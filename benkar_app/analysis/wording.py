@@ -313,7 +313,7 @@ def scope(analysis: Analysis) -> str:
     parts += [_("read as a contingency table")] * analysis.is_contingency
     parts += [_("weighted by {column}").format(column=analysis.settings.weights)] * bool(analysis.settings.weights)
     parts += [_("{count:,.0f} respondents").format(count=analysis.benkar.total)] if analysis.weights_count else []
-    lacking = round(analysis.clean.share_aside(NO_VALUE, ALL_ZERO) * len(analysis.dataset))
+    lacking = analysis.clean.count_aside(NO_VALUE, ALL_ZERO)
     parts += [ngettext("{count:,} row set aside", "{count:,} rows set aside", lacking).format(count=lacking)] * bool(
         lacking
     )

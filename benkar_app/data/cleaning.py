@@ -58,10 +58,13 @@ class CleanTable:
     def all_labels(self) -> pa.Array:
         return self.dataset.labels(self.selection.label)
 
-    def share_aside(self, *messages: str) -> float:
-        """The share of all the rows that were set aside for these reasons."""
+    def count_aside(self, *messages: str) -> int:
+        """The rows that were set aside for these reasons."""
         places = [place for place, (message, _column) in enumerate(self.causes) if message in messages]
-        return float(np.isin(self.reason_of_row, places).mean()) if places else 0.0
+        return int(np.count_nonzero(np.isin(self.reason_of_row, places))) if places else 0
+
+    def share_aside(self, *messages: str) -> float:
+        return self.count_aside(*messages) / len(self.dataset)
 
     @cached_property
     def blank_shares(self) -> Floats:

@@ -152,6 +152,10 @@ class Variable:
         labelled = bool(self.value_labels) and set(self.levels[:200].tolist()) <= set(self.value_labels)
         return labelled or (few and (len(self.levels) <= 2 or self.is_called(BACKGROUND)))
 
+    @property
+    def is_labelled_codes(self) -> bool:
+        return bool(self.value_labels) and self.is_categorical
+
     @cached_property
     def categories(self) -> tuple[Ints, list[str]]:
         """Each row's category (−1 if missing), and their names: numbers in order, then texts.

@@ -79,9 +79,7 @@ class _Candidates:
         self.usual_blanks = np.median([each.missing_count for each in self.variables] or [0]) / len(dataset)
         self.scale = scale = None if categorical else rating_scale(numeric)
         self.nominal = nominal_codes([each for each in numeric if not _is_demographic(each) and not _may_weigh(each)])
-        worded = len(self.worded) + sum(bool(each.value_labels) and each.is_categorical for each in numeric) * (
-            not scale
-        )
+        worded = len(self.worded) + sum(each.is_labelled_codes for each in numeric) * (not scale)
         self.is_survey = len(numeric) > 3 if scale else 2 * worded > len(numeric) + len(self.worded)
         labelled = sum(bool(each.value_labels) for each in numeric)
         self.may_be_counts = bool(scale and scale.tapers and 2 * labelled <= len(numeric))
@@ -182,7 +180,7 @@ def _repeats(variable: Variable, groupings: set[bytes]) -> bool:
 
 def are_codes(variables: Sequence[Variable]) -> bool:
     """Whether they are all labelled codes, and no ratings."""
-    if not all(each.is_categorical and each.value_labels for each in variables):
+    if not all(each.is_labelled_codes for each in variables):
         return False
     return are_yes_or_no(variables) or 0 < len(nominal_codes(variables)) == len(variables)
 
@@ -196,7 +194,7 @@ def answers_are_words(dataset: Dataset) -> bool:
     guesses = guess_roles(dataset, False)
     worded = [each for each in dataset.variables if each.kind == "category" and guesses[each.name].role != "label"]
     described = (each for each in dataset.variables if guesses[each.name].role == "supplementary")
-    coded = sum(bool(each.value_labels) and each.is_categorical for each in described if each.kind == "number")
+    coded = sum(each.is_labelled_codes for each in described if each.kind == "number")
     numeric = sum(guess.role == "active" for guess in guesses.values())
     users = Counter(answer for each in worded for answer in each.categories[1][:20])
     return numeric < 2 <= len(worded) + coded or max(users.values(), default=0) > max(2, numeric)

@@ -76,7 +76,7 @@ def nominal_codes(variables: Sequence[Variable]) -> set[str]:
 
     Ratings share their words with a battery or, if each is worded in its own way, their number of steps with most.
     """
-    coded = [each for each in variables if each.value_labels and each.is_categorical]
+    coded = [each for each in variables if each.is_labelled_codes]
     words = {each.name: {fold(each.value_labels[code]) for code in _steps(each)} for each in coded}
     users = Counter(word for own in words.values() for word in own)
     alone = {name for name, own in words.items() if 2 * sum(users[word] >= 3 for word in own) <= len(own)}

@@ -236,7 +236,9 @@ class Plane(Canvas):
         yield from labels[:first]
         extras = self._parts[2]
         order = np.argsort(-np.hypot(*extras.T), kind="stable")
-        if len(self._in_view()[0]) > _MOST_NAMES:  # in a crowd, a name at the very centre would only hide it
+        if (
+            len(extras) and len(self._in_view()[0]) > _MOST_NAMES
+        ):  # in a crowd, a name at the very centre would only hide it
             order = order[np.hypot(*extras[order].T) > _OFF_CENTRE * self.plots[0].vb.viewPixelSize()[0]][:12]
         for place in order[:60]:
             x, y = extras[place]

@@ -5,6 +5,7 @@ from typing import Any
 from benkar_app.analysis import wording
 from benkar_app.analysis.result import Analysis
 from benkar_app.analysis.validation import relations
+from benkar_app.stats.intervals import FEWEST_RESAMPLES
 from benkar_app.version import __version__
 
 
@@ -54,7 +55,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
     if stability := analysis.stability:
         agreement, confident = (each.percentile for each in stability.share_intervals(benkar))
         output["stability"] = {"jaccard": stability.mean_jaccard(analysis.k).tolist()}
-        if settings.replicates >= 39:
+        if settings.replicates >= FEWEST_RESAMPLES:
             output["stability"] |= {"agreement_interval": agreement, "confident_share_interval": confident}
     output["information"] = [
         {

@@ -164,7 +164,7 @@ class _Outline:
             yield from [Text("subheading", name)] * bool(self.report.compared)
             yield Text("body", methods.paragraph(analysis))
             yield from (Text("bullet", line) for line in caveats.left_out(analysis))
-            if len(analysis.clean.rows) + 40 < len(analysis.dataset):
+            if len(analysis.clean.rows) + caveats.MOST_NAMES < len(analysis.dataset):
                 yield Text("note", _("An export to Excel names every row that was set aside."))
             yield Text("body", _("This command gives the analysis again:"))
             yield Text("code", methods.command(analysis))

@@ -8,6 +8,7 @@ import numpy as np
 from benkar_app.arrays import Floats
 
 _Z = 1.959963984540054
+FEWEST_RESAMPLES = 39  # that a 95% percentile interval needs
 SMALL = 4  # every fourth resample is joined by one of a quarter of the size, to measure the bias
 
 # A resample carries two doses of sampling noise, the sample's and its own, and a quarter-size resample five. So

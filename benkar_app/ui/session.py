@@ -133,10 +133,10 @@ class Session(Editing):
     def own_tree(self) -> Plan | None:
         """The analysis that differs from the present one just in building its own classes."""
         given, fresh = self.analysis, self.up_to_date()
-        for plan in self.study.plans if given and not given.hierarchy else ():
-            if given and is_counterpart(
-                given, plan.settings, fresh[plan.key].k if plan.key in fresh else plan.settings.classes
-            ):
+        if given is None or given.hierarchy:
+            return None
+        for plan in self.study.plans:
+            if is_counterpart(given, plan.settings, fresh[plan.key].k if plan.key in fresh else plan.settings.classes):
                 return plan
         return None
 

@@ -24,7 +24,7 @@ from benkar_app.analysis.tables.model import (
 from benkar_app.analysis.validation import relations, scan_tests
 from benkar_app.i18n import N_, _
 from benkar_app.stats.chance import SurrogateTest, verdict_statistic
-from benkar_app.stats.intervals import Interval
+from benkar_app.stats.intervals import FEWEST_RESAMPLES, Interval
 from benkar_app.stats.learning import recognition_accuracy, recognition_error
 from benkar_app.stats.stability import reading as read_jaccard
 
@@ -189,7 +189,7 @@ def _interval_table(analysis: Analysis, first: Column, found: list[Interval], st
     )
     columns = [first, numbers(_("Observed"), [each.observed for each in found], style)]
     columns.append(numbers(_("± 1 SD"), [each.deviation for each in found], style))
-    if analysis.settings.replicates < 39:
+    if analysis.settings.replicates < FEWEST_RESAMPLES:
         return _("A 95% interval needs at least 39 resamples."), columns
     if any(each.bias > each.observed for each in found):
         reading += " " + _("Where it exceeds the value itself, the sample is too small to set a lower limit.")
@@ -250,9 +250,8 @@ def scan(analysis: Analysis) -> Built:
     reading = _("Where “Clearly in a class” is above the top of its chance band, it beats chance (p ≤ 0.05).")
     least_stable = _("Stability is that of the least stable class.")
     weakest = weakest_classes(analysis)
-    stable = numbers(_("Stability"), weakest, THREE, tip=f"{least_stable} {tip('jaccard')}")
-    known = int(np.count_nonzero(~np.isnan(weakest)))
-    reading += f" {least_stable}" * bool(known)
+    if not np.isnan(weakest).all():
+        reading += f" {least_stable}"
     columns = [
         numbers("k", result.ks, WHOLE),
         numbers(_("Between / total"), result.of("between_share"), SHARE, tip=tip("between")),
@@ -262,7 +261,7 @@ def scan(analysis: Analysis) -> Built:
         numbers(_("Top of the band"), high, SHARE),
         numbers("p", p, THREE),
         numbers(_("Silhouette"), result.silhouettes, THREE, tip=tip("silhouette")),
-        stable,
+        numbers(_("Stability"), weakest, THREE, tip=f"{least_stable} {tip('jaccard')}"),
         minor(numbers(_("Confident share"), result.of("confident_share"), SHARE, tip=tip("confident"))),
     ]
     if analysis.hierarchy:

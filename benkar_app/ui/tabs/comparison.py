@@ -12,7 +12,7 @@ from benkar_app.i18n import _
 from benkar_app.ui.appearance import theme
 from benkar_app.ui.session import Session
 from benkar_app.ui.tabs.result_pages import Page
-from benkar_app.ui.widgets.basic import STRETCH, button, captioned, column, combo, fill, label, row, tint
+from benkar_app.ui.widgets.basic import STRETCH, button, captioned, column, combo, fill, keep_apart, label, row, tint
 from benkar_app.ui.widgets.fitting import Bar
 from benkar_app.ui.widgets.table_view import TablePanel
 
@@ -43,7 +43,7 @@ class ComparisonPage(Page):
                 spacing=10,
             )
         )
-        session.engine.activity.connect(self._offer)
+        session.engine.activity.connect(self._offer_if_shown)
 
     def present(self, _analysis: Analysis, _current: bool) -> None:
         analyses = self.session.named_results()
@@ -80,6 +80,10 @@ class ComparisonPage(Page):
         analyses = self.session.named_results()
         return [plan.name for plan in self.session.study.plans if plan.name not in analyses]
 
+    def _offer_if_shown(self) -> None:
+        if self.isVisible():
+            self._offer()
+
     def _offer(self) -> None:
         session, waiting = self.session, self._not_run()
         running = session.engine.is_busy("run")
@@ -103,9 +107,7 @@ class ComparisonPage(Page):
                 self.session.check("stability", check_stability, key)
 
     def _chosen(self, side: int) -> None:
-        chosen, other = self.boxes[side], self.boxes[1 - side]
-        if chosen.currentIndex() == other.currentIndex():
-            other.setCurrentIndex(int(chosen.currentIndex() == 0))
+        keep_apart(self.boxes[side], self.boxes[1 - side])
         self._cross()
 
     def _select(self, index: QModelIndex) -> None:

@@ -11,7 +11,7 @@ from benkar_app.plots.charts import Contributions, Scree
 from benkar_app.plots.circle import Circle
 from benkar_app.plots.plane import Plane, PlaneOptions, axis_title
 from benkar_app.ui.tabs.base import ResultTab
-from benkar_app.ui.widgets.basic import captioned, column, combo, fill, holding, label, scrolling
+from benkar_app.ui.widgets.basic import captioned, column, combo, fill, holding, keep_apart, label, scrolling
 from benkar_app.ui.widgets.choices import add_choices
 from benkar_app.ui.widgets.fitting import Bar, split
 from benkar_app.ui.widgets.plot_frame import PlotFrame
@@ -90,9 +90,7 @@ class PlaneTab(ResultTab):
         return column(scrolling(holding(column(self._split, margin=8))))
 
     def _axis_chosen(self, side: int) -> None:
-        chosen, other = self.axes[side], self.axes[1 - side]
-        if chosen.currentIndex() == other.currentIndex():
-            other.setCurrentIndex(int(chosen.currentIndex() == 0))
+        keep_apart(self.axes[side], self.axes[1 - side])
         self.refresh()
 
     def present(self, analysis: Analysis) -> None:

@@ -130,6 +130,12 @@ def fill(widget: QComboBox, choices: Mapping[Any, str], chosen: Any = None) -> N
     widget.setCurrentIndex(list(choices).index(chosen) if chosen in choices else 0)
 
 
+def keep_apart(chosen: QComboBox, other: QComboBox) -> None:
+    """Of two lists with the same choices, the other gives way to the one just chosen."""
+    if chosen.currentIndex() == other.currentIndex():
+        other.setCurrentIndex(int(chosen.currentIndex() == 0))
+
+
 def widen_list(widget: QComboBox) -> None:
     """So that its choices show whole, however narrow the box."""
     widget.view().setMinimumWidth(widget.view().sizeHintForColumn(0) + 30)
